@@ -1,0 +1,1 @@
+"""Category trees from searches and attributes: arrays in, results out. Nothing here imports Django."""

@@ -1,0 +1,102 @@
+"""Array types, and the ragged array that holds every one-to-many relation."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+from scipy import sparse
+
+Ints = NDArray[np.int32]
+Longs = NDArray[np.int64]
+Floats = NDArray[np.float64]
+Flags = NDArray[np.bool_]
+Objects = NDArray[np.object_]
+
+
+def objects(items: Iterable[Any]) -> Objects:
+    """A flat array of Python objects, so that names and rules can be indexed like numbers."""
+    return np.fromiter(items, dtype=object)
+
+
+def offsets_of(sizes: ArrayLike) -> Longs:
+    return np.concatenate(([0], np.cumsum(sizes, dtype=np.int64)))
+
+
+@dataclass(frozen=True, eq=False)
+class Rows:
+    """A list of sets of integers. Row `i` is `values[offsets[i]:offsets[i + 1]]`, ascending and without repeats."""
+
+    offsets: Longs
+    values: Ints
+
+    @classmethod
+    def from_pairs(cls, rows: ArrayLike, values: ArrayLike, row_count: int) -> Rows:
+        """Collect (row, value) pairs, which may repeat and come in any order."""
+        rows, values = np.asarray(rows, np.int32), np.asarray(values, np.int32)
+        shape = (row_count, int(values.max(initial=0)) + 1)
+        return cls.from_matrix(sparse.coo_array((np.ones(len(rows), bool), (rows, values)), shape=shape))
+
+    @classmethod
+    def from_lists(cls, lists: Sequence[Sequence[int] | NDArray[np.integer]]) -> Rows:
+        rows = np.repeat(np.arange(len(lists)), [len(values) for values in lists])
+        values = np.concatenate([np.asarray(values, np.int32) for values in lists] or [np.empty(0, np.int32)])
+        return cls.from_pairs(rows, values, len(lists))
+
+    @classmethod
+    def from_matrix(cls, matrix: sparse.sparray) -> Rows:
+        matrix = matrix.tocsr()
+        matrix.sum_duplicates()
+        return cls(matrix.indptr.astype(np.int64), matrix.indices.astype(np.int32, copy=False))
+
+    @classmethod
+    def stack(cls, parts: Sequence[Rows]) -> Rows:
+        sizes = np.concatenate([part.sizes for part in parts])
+        return cls(offsets_of(sizes), np.concatenate([part.values for part in parts]))
+
+    def __len__(self) -> int:
+        return len(self.offsets) - 1
+
+    def __getitem__(self, row: int) -> Ints:
+        return self.values[self.offsets[row] : self.offsets[row + 1]]
+
+    def __iter__(self) -> Iterator[Ints]:
+        return (self[row] for row in range(len(self)))
+
+    @cached_property
+    def sizes(self) -> Longs:
+        return np.diff(self.offsets)
+
+    def owners(self) -> Ints:
+        """The row of each entry of `values`."""
+        return np.repeat(np.arange(len(self), dtype=np.int32), self.sizes)
+
+    def take(self, rows: ArrayLike) -> Rows:
+        rows = np.asarray(rows, np.int64)
+        sizes = self.sizes[rows]
+        offsets = offsets_of(sizes)
+        return Rows(offsets, self.values[np.repeat(self.offsets[rows] - offsets[:-1], sizes) + np.arange(offsets[-1])])
+
+    def keep(self, entries: Flags) -> Rows:
+        """The same rows, with only the flagged entries of `values`."""
+        return Rows(offsets_of(entries)[self.offsets], self.values[entries])
+
+    def renumbered(self, numbers: NDArray[np.integer]) -> Rows:
+        """Each value `v` becomes `numbers[v]`, or is dropped where that is negative."""
+        values = numbers[self.values]
+        kept = values >= 0
+        return Rows.from_pairs(self.owners()[kept], values[kept], len(self))
+
+    def matrix(self, width: int, dtype: type = np.int32) -> sparse.csr_array:
+        """As a 0/1 matrix. The default is int32 because products of narrower types overflow."""
+        # Offsets as narrow as the values, or scipy widens the values in a copy.
+        offsets = self.offsets.astype(np.int32)
+        return sparse.csr_array((np.ones(len(self.values), dtype), self.values, offsets), shape=(len(self), width))
+
+    def transposed(self, width: int) -> Rows:
+        """For each value below `width`, the rows that hold it."""
+        return Rows.from_matrix(self.matrix(width, bool).T)

@@ -1,0 +1,1 @@
+"""Trees split by product attributes (Sung et al., 2002)."""

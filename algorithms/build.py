@@ -1,0 +1,32 @@
+"""The library's front door: run any builder by its name."""
+
+from pkgutil import resolve_name
+
+from algorithms.problem import Builder, Built, Problem, Progress, silent
+from algorithms.settings import BuildSettings
+from algorithms.tree import Tree
+
+# Named, not imported, so that a run loads only its own builder's libraries.
+BUILDERS = {
+    "demand": "algorithms.demand.search.builder:build_demand",
+    "ctcr": "algorithms.demand.ctcr:build_ctcr",
+    "cct": "algorithms.demand.cct:build_cct",
+    "ic-q": "algorithms.demand.baselines:build_ic_q",
+    "ic-s": "algorithms.demand.baselines:build_ic_s",
+    "existing": "algorithms.demand.baselines:build_existing",
+    "attribute": "algorithms.attributes.builders:build_attribute",
+    "attribute-exact": "algorithms.attributes.builders:build_attribute_exact",
+    "gencat": "algorithms.attributes.builders:build_gencat",
+    "c45": "algorithms.attributes.builders:build_c45",
+}
+
+
+def build(
+    problem: Problem, settings: BuildSettings | None = None, progress: Progress = silent, start: Tree | None = None
+) -> Built:
+    """Build a valid tree that holds every product, optionally improving on `start`."""
+    settings = (settings or BuildSettings()).resolved(has_searches=len(problem.sets.products.values) > 0)
+    builder: Builder = resolve_name(BUILDERS[str(settings.algorithm)])
+    built = builder(problem, settings, progress, start)
+    built.tree.validate(problem.catalog.bounds(settings.max_branches))
+    return built

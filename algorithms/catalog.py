@@ -1,0 +1,61 @@
+"""A shop's products, as columns. A product is its position in them."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from algorithms.arrays import Floats, Ints, Rows
+from algorithms.errors import Refused
+
+
+@dataclass(frozen=True, eq=False)
+class Attribute:
+    name: str
+    values: Sequence[str]  # distinct, as they are shown
+    of_product: Rows  # per product, positions in `values`: none where not specified, several where multi-valued
+    numbers: Floats | None = None  # per value, when the attribute is numeric
+    unit: str = ""  # of a numeric attribute, such as "$" or "cm"
+
+    def take(self, products: Ints) -> Attribute:
+        return replace(self, of_product=self.of_product.take(products))
+
+
+@dataclass(frozen=True, eq=False)
+class Catalog:
+    ids: Sequence[str]  # distinct
+    titles: Sequence[str]  # empty where unknown
+    popularity: Floats  # not negative; all ones where unknown
+    branch_bounds: Ints  # in how many branches each product may sit; 0 takes the project's default
+    attributes: tuple[Attribute, ...] = ()
+
+    @classmethod
+    def of_ids(cls, ids: Sequence[str]) -> Catalog:
+        """Products of which nothing but the id is known."""
+        return cls(ids, [""] * len(ids), np.ones(len(ids)), np.zeros(len(ids), np.int32))
+
+    def __len__(self) -> int:
+        return len(self.ids)
+
+    def attribute(self, name: str) -> Attribute:
+        for attribute in self.attributes:
+            if attribute.name == name:
+                return attribute
+        raise Refused(f"The catalog has no attribute “{name}”.")
+
+    def bounds(self, max_branches: int) -> Ints:
+        """Each product's branch bound, under a default of `max_branches` (0: no limit)."""
+        default = max_branches or np.iinfo(np.int32).max
+        return np.where(self.branch_bounds > 0, self.branch_bounds, default).astype(np.int32)
+
+    def take(self, products: Ints) -> Catalog:
+        positions = products.tolist()
+        return Catalog(
+            [self.ids[position] for position in positions],
+            [self.titles[position] for position in positions],
+            self.popularity[products],
+            self.branch_bounds[products],
+            tuple(attribute.take(products) for attribute in self.attributes),
+        )

@@ -1,0 +1,28 @@
+"""The one way that a loop is compiled."""
+
+import inspect
+import zlib
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+from numba import njit
+from numba.extending import is_jitted
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+
+def kernel(function: Function) -> Function:
+    """Compile on first use, cache on disk, and release the GIL.
+
+    numba's cache misses an edit to a callee in another file, so those files become part of the cache entry's name.
+    """
+    imported = [
+        value.py_func
+        for value in function.__globals__.values()
+        if is_jitted(value) and value.__module__ != function.__module__
+    ]
+    sources = [Path(path).read_bytes() for path in sorted({inspect.getfile(callee) for callee in imported})]
+    names = sorted(callee.__qualname__.encode() for callee in imported)
+    function.__qualname__ += f"_{zlib.crc32(b''.join(sources + names)):x}"
+    return cast(Function, njit(cache=True, nogil=True)(function))

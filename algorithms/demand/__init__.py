@@ -1,0 +1,1 @@
+"""Trees that serve search demand (Avron et al., SIGMOD 2022)."""

@@ -1,0 +1,71 @@
+"""Candidate categories: weighted sets of products, such as the results of searches."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from enum import IntEnum
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from algorithms.arrays import Floats, Ints, Objects, Rows, objects
+
+
+class Source(IntEnum):
+    SEARCH = 0
+    ATTRIBUTE = 1
+    EXISTING = 2
+
+
+@dataclass(frozen=True, eq=False)
+class Sets:
+    """Parallel arrays, one entry per set. A set may be empty, and then counts for nothing."""
+
+    texts: Objects  # str
+    products: Rows
+    weights: Floats
+    thresholds: Floats  # NaN takes the threshold of the settings
+    sources: NDArray[np.int8]  # Source
+
+    @classmethod
+    def of(
+        cls, texts: Sequence[str], products: Rows, weights: ArrayLike | None = None, source: Source = Source.SEARCH
+    ) -> Sets:
+        count = len(texts)
+        weights = np.ones(count) if weights is None else np.asarray(weights, np.float64)
+        return cls(objects(texts), products, weights, np.full(count, np.nan), np.full(count, source, np.int8))
+
+    @classmethod
+    def from_ids(cls, results: Mapping[str, tuple[Sequence[str], float]], ids: Sequence[str]) -> Sets:
+        """From `{text: (product ids, weight)}`, over a catalog with these ids."""
+        position = {product: index for index, product in enumerate(ids)}
+        products = Rows.from_lists([[position[product] for product in found] for found, _ in results.values()])
+        return cls.of(list(results), products, [weight for _, weight in results.values()])
+
+    @classmethod
+    def none(cls) -> Sets:
+        return cls.of([], Rows.from_lists([]))
+
+    def __len__(self) -> int:
+        return len(self.texts)
+
+    def __add__(self, other: Sets) -> Sets:
+        return Sets(
+            np.concatenate((self.texts, other.texts)),
+            Rows.stack([self.products, other.products]),
+            np.concatenate((self.weights, other.weights)),
+            np.concatenate((self.thresholds, other.thresholds)),
+            np.concatenate((self.sources, other.sources)),
+        )
+
+    def take(self, sets: NDArray[np.integer]) -> Sets:
+        return Sets(
+            self.texts[sets], self.products.take(sets), self.weights[sets], self.thresholds[sets], self.sources[sets]
+        )
+
+    def within(self, products: Ints, product_count: int) -> Sets:
+        """Cut down to `products`, which are numbered anew by their position there."""
+        numbers = np.full(product_count, -1, np.int32)
+        numbers[products] = np.arange(len(products))
+        return replace(self, products=self.products.renumbered(numbers))

@@ -1,0 +1,2 @@
+class Refused(ValueError):
+    """What was asked cannot be done. The message says why, in words fit for the screen."""
