@@ -1,0 +1,14 @@
+"""`taxonomist`, `manage.py` and `python -m taxonomy_app` are the same command."""
+
+import os
+
+from django.core.management import execute_from_command_line
+
+
+def main() -> None:
+    os.environ.setdefault("DJANGO_SETTINGS_MODULE", "taxonomy_app.settings")
+    execute_from_command_line()
+
+
+if __name__ == "__main__":
+    main()

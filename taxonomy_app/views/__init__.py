@@ -1,0 +1,1 @@
+"""Pages and htmx fragments: thin doors onto actions and reports."""
