@@ -1,0 +1,1 @@
+"""Timings and scores against their targets. Run by `make bench`, never by pytest."""

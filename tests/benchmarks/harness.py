@@ -1,0 +1,167 @@
+"""What the benchmarks share: inputs, builds in a child process, independent rescoring, and tables."""
+
+import csv
+import json
+import os
+import subprocess
+import sys
+import time
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import NamedTuple
+
+from platformdirs import user_cache_path
+
+CHECKOUT = Path(__file__).resolve().parents[2]
+SCORING_OPTIONS = ("similarity", "mode", "threshold", "max_branches")
+# A child's peak memory starts from its parent's, so a fresh interpreter starts the command and reports on it.
+MEASURE = """
+import resource, subprocess, sys
+subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL)
+print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10))
+"""
+
+
+class Peer(NamedTuple):
+    score: float
+    seconds: float
+
+
+@dataclass(frozen=True)
+class Run:
+    """One child process that wrote a tree. The next run overwrites its file."""
+
+    path: Path
+    options: dict
+    process_seconds: float
+    megabytes: float
+
+    @cached_property
+    def document(self):
+        return json.loads(self.path.read_text(encoding="utf-8"))
+
+    @property
+    def seconds(self):
+        return self.document["seconds"]
+
+
+@dataclass(frozen=True)
+class Bench:
+    shared: Path
+    seed: int = 1
+    peer: list[str] | None = None
+
+    @cached_property
+    def cache(self):
+        return user_cache_path("taxonomist-bench", ensure_exists=True)
+
+    def tool(self, name, *arguments):
+        command = [sys.executable, self.shared / "tools" / name, *map(str, arguments)]
+        return subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout
+
+    def shop(self, size):
+        """The folder of a synthetic shop, made on first use."""
+        folder = self.cache / f"shop-{size}-seed-{self.seed}"
+        if not folder.exists():
+            unfinished = folder.with_suffix(".part")
+            self.tool("make_shop.py", size, unfinished, "--seed", self.seed)
+            unfinished.rename(folder)
+        return folder
+
+    def sets(self, name):
+        if name.startswith("shop-"):
+            return self.shop(name.removeprefix("shop-")) / "sets.json"
+        return self.shared / "data" / "sets" / f"{name}.json"
+
+    def build(self, **options):
+        """Run `build_tree`, whose options these keywords are."""
+        path = self.cache / f"tree-{os.getpid()}.json"
+        command = [sys.executable, CHECKOUT / "manage.py", "build_tree", "--out", path, *_flags(options)]
+        return _run(command, path, options)
+
+    def check(self, run, sets):
+        """Validate and score a tree with check_tree.py, under the variant that it was built for."""
+        scoring = {name: value for name, value in run.options.items() if name in SCORING_OPTIONS}
+        return json.loads(self.tool("check_tree.py", sets, run.path, *_flags(scoring)))
+
+    @cached_property
+    def recorded(self):
+        """The peer's recorded results, by (input, similarity, mode, threshold)."""
+        with (self.shared / "reference-ctcr.tsv").open(newline="") as file:
+            _, *rows = csv.reader(file, delimiter="\t")
+        return {(*row[:3], float(row[3])): Peer(float(row[4]), float(row[5])) for row in rows}
+
+    def reference(self, name, similarity="jaccard", mode="threshold", threshold=0.8):
+        """The peer's result: measured now when there is a peer command, else as recorded, else None."""
+        recorded = self.recorded.get((name, similarity, mode, threshold))
+        if recorded and self.peer:
+            path, sets = self.cache / f"peer-{os.getpid()}.json", self.sets(name)
+            options = {"similarity": similarity, "mode": mode, "threshold": threshold}
+            run = _run([*self.peer, sets, path, *options.values()], path, options)
+            return Peer(self.check(run, sets)["score"], run.process_seconds)
+        return None if name.startswith("shop-") and self.seed != 1 else recorded
+
+
+def _flags(options):
+    for name, value in options.items():
+        yield f"--{name.replace('_', '-')}" + ("" if value is True else f"={value}")
+
+
+def _run(command, path, options):
+    measured = [sys.executable, "-c", MEASURE, *map(str, command)]
+    megabytes, seconds = timed(lambda: subprocess.check_output(measured))
+    return Run(path, options, seconds, float(megabytes))
+
+
+def timed(function):
+    started = time.perf_counter()
+    return function(), time.perf_counter() - started
+
+
+class Judged(NamedTuple):
+    """A figure beside its target."""
+
+    text: str
+    passed: bool
+
+
+def at_least(figure, target):
+    return Judged(f"{_shown(figure)} ≥ {_shown(target)}", figure >= target)
+
+
+def at_most(figure, target):
+    return Judged(f"{_shown(figure)} ≤ {_shown(target)}", figure <= target)
+
+
+def holds(condition):
+    return Judged("yes" if condition else "no", bool(condition))
+
+
+def _shown(cell):
+    if isinstance(cell, Judged):
+        return f"{cell.text} {'pass' if cell.passed else 'MISS'}"
+    if isinstance(cell, float):
+        return f"{cell:,.{3 if abs(cell) < 10 else 1}f}"
+    return "" if cell is None else str(cell)
+
+
+class Table:
+    """A Markdown table whose rows are printed as they are measured."""
+
+    misses = []  # of all tables
+
+    def __init__(self, title, *columns):
+        self.title = title
+        print(f"\n## {title}\n")
+        self._print(columns)
+        self._print(["---"] * len(columns))
+
+    def row(self, *cells):
+        self._print(cells)
+        if any(isinstance(cell, Judged) and not cell.passed for cell in cells):
+            self.misses.append(f"{self.title}: {', '.join(map(_shown, cells))}")
+
+    @staticmethod
+    def _print(cells):
+        print("|", " | ".join(_shown(cell).ljust(20) for cell in cells), "|", flush=True)
