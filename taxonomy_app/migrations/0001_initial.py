@@ -1,5 +1,6 @@
 import django.db.models.deletion
 import taxonomy_app.models.data
+import uuid
 from django.conf import settings
 from django.db import migrations, models
 
@@ -56,6 +57,39 @@ class Migration(migrations.Migration):
             field=models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='datasets', to='taxonomy_app.project'),
         ),
         migrations.CreateModel(
+            name='Revision',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('number', models.PositiveIntegerField()),
+                ('created', models.DateTimeField(auto_now_add=True)),
+                ('summary', models.TextField()),
+                ('metrics', models.JSONField(default=dict)),
+                ('name', models.CharField(blank=True, max_length=200)),
+                ('approved_at', models.DateTimeField(null=True)),
+                ('patch', models.BinaryField(default=b'')),
+                ('backlog', models.PositiveBigIntegerField(default=0)),
+                ('state', models.UUIDField(default=uuid.uuid4)),
+                ('next_id', models.PositiveBigIntegerField(default=1)),
+                ('undo_to', models.PositiveIntegerField(null=True)),
+                ('redo_to', models.PositiveIntegerField(null=True)),
+                ('run_settings', models.JSONField(default=dict)),
+                ('approved_by', models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to=settings.AUTH_USER_MODEL)),
+                ('author', models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to=settings.AUTH_USER_MODEL)),
+                ('dataset', models.ForeignKey(on_delete=django.db.models.deletion.RESTRICT, related_name='+', to='taxonomy_app.dataset')),
+            ],
+        ),
+        migrations.CreateModel(
+            name='Proposal',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('category', models.PositiveBigIntegerField()),
+                ('patch', models.BinaryField()),
+                ('settings', models.JSONField()),
+                ('searches', models.JSONField(default=dict)),
+                ('base', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='proposals', to='taxonomy_app.revision')),
+            ],
+        ),
+        migrations.CreateModel(
             name='Snapshot',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
@@ -63,17 +97,10 @@ class Migration(migrations.Migration):
                 ('project', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='snapshots', to='taxonomy_app.project')),
             ],
         ),
-        migrations.CreateModel(
-            name='Revision',
-            fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('number', models.PositiveIntegerField()),
-                ('created', models.DateTimeField(auto_now_add=True)),
-                ('summary', models.TextField()),
-                ('author', models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to=settings.AUTH_USER_MODEL)),
-                ('dataset', models.ForeignKey(on_delete=django.db.models.deletion.RESTRICT, related_name='+', to='taxonomy_app.dataset')),
-                ('snapshot', models.ForeignKey(null=True, on_delete=django.db.models.deletion.RESTRICT, related_name='+', to='taxonomy_app.snapshot')),
-            ],
+        migrations.AddField(
+            model_name='revision',
+            name='snapshot',
+            field=models.ForeignKey(null=True, on_delete=django.db.models.deletion.RESTRICT, related_name='+', to='taxonomy_app.snapshot'),
         ),
         migrations.AddField(
             model_name='dataset',
@@ -105,6 +132,17 @@ class Migration(migrations.Migration):
             model_name='revision',
             name='taxonomy',
             field=models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='revisions', to='taxonomy_app.taxonomy'),
+        ),
+        migrations.CreateModel(
+            name='Comment',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('category', models.PositiveBigIntegerField()),
+                ('created', models.DateTimeField(auto_now_add=True)),
+                ('text', models.TextField()),
+                ('author', models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to=settings.AUTH_USER_MODEL)),
+                ('taxonomy', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='comments', to='taxonomy_app.taxonomy')),
+            ],
         ),
         migrations.CreateModel(
             name='Upload',
