@@ -15,6 +15,7 @@ from algorithms.compiled import kernel
 from algorithms.errors import Refused
 
 ROOT = 0
+NO_ID = -1
 ROOT_NAME = "All products"
 
 
@@ -55,6 +56,12 @@ class Labels:
     def columns(self) -> dict[str, NDArray[Any]]:
         return {field.name: getattr(self, field.name) for field in fields(self)}
 
+    def positions(self, ids: ArrayLike) -> Ints:
+        """The position of each id, or -1 where there is no such category."""
+        order = np.argsort(self.ids, kind="stable")
+        nearest = order[np.searchsorted(self.ids[order], ids).clip(max=len(order) - 1)]
+        return np.where(self.ids[nearest] == ids, nearest, -1).astype(np.int32)
+
     def take(self, categories: NDArray[Any]) -> Labels:
         return Labels(*(column[categories] for column in self.columns().values()))
 
@@ -91,7 +98,7 @@ class Tree:
         if labels is None:
             labels = Labels.named(np.where(parent < 0, ROOT_NAME, "").tolist())
         siblings = np.arange(len(parent)) if rank is None else np.argsort(rank, kind="stable")
-        order = _preorder(parent, siblings)
+        order = preorder(parent, siblings)
         if len(order) < len(parent):
             raise InvalidTree("A category cannot be its own ancestor.")
         position = np.full(len(order) + 1, -1, np.int32)  # the spare last entry maps -1 to -1
@@ -137,6 +144,19 @@ class Tree:
         return self.subtree_sums(self.own.sizes - np.bincount(self.forks.values, minlength=len(self)))
 
     @cached_property
+    def fingerprints(self) -> Longs:
+        """Per category, a hash of the products at or beneath it: equal for equal sets, in any tree of this catalog."""
+        # Whole numbers small enough for floats to add exactly.
+        keys = np.random.default_rng(0).integers(1, 2**53 // (8 * self.product_count + 1), self.product_count)
+        counted = np.bincount(self.own.owners(), keys[self.own.values], len(self))
+        repeated = np.bincount(self.forks.values, keys[self.forks.owners()], len(self))
+        return self.subtree_sums(counted - repeated).astype(np.int64)
+
+    @cached_property
+    def parent_ids(self) -> Longs:
+        return np.append(self.labels.ids, NO_ID)[self.parent]
+
+    @cached_property
     def frozen(self) -> Flags:
         """Which categories are locked, themselves or by a locked subtree around them."""
         locks = self.labels.locks
@@ -150,6 +170,15 @@ class Tree:
         if category_id not in self._positions:
             raise Refused(f"This tree has no category {category_id}.")
         return self._positions[category_id]
+
+    def positions(self, ids: ArrayLike) -> Ints:
+        return self.labels.positions(ids)
+
+    def inside(self, category: int) -> Flags:
+        """Which categories are at or beneath this one."""
+        flags = np.zeros(len(self), bool)
+        flags[category : self.end[category]] = True
+        return flags
 
     def subtree_sums(self, values: NDArray[Any]) -> NDArray[Any]:
         """Per category, the sum of `values` over it and its descendants. Integers stay integers."""
@@ -173,22 +202,32 @@ class Tree:
         return products[np.diff(products, prepend=-1) > 0]
 
     def relabelled(self, **columns: Any) -> Tree:
-        return replace(self, labels=replace(self.labels, **columns))
+        unchanged = {
+            name: vars(self)[name] for name in ("homes", "forks", "sizes", "fingerprints") if name in vars(self)
+        }
+        return replace(self, labels=replace(self.labels, **columns))._knowing(**unchanged)
 
     def with_homes(self, categories: ArrayLike, products: ArrayLike) -> Tree:
         """The same categories, holding these (category, product) pairs.
 
         A product given twice on one branch lives in the lower category, and one not given lives in the root.
         """
-        everything = np.arange(self.product_count)
-        categories = np.concatenate((np.asarray(categories, np.int32), np.full(self.product_count, ROOT)))
-        homes = Rows.from_pairs(
-            np.concatenate((np.asarray(products, np.int32), everything)), categories, len(everything)
-        )
-        lowest = np.ones(len(homes.values), bool)
-        lowest[:-1] = homes.values[1:] >= self.end[homes.values[:-1]]
-        lowest[homes.offsets[1:] - 1] = True
-        return replace(self, own=homes.keep(lowest).transposed(len(self)))
+        homeless = np.ones(self.product_count, bool)
+        homeless[np.asarray(products, np.int32)] = False
+        products = np.concatenate((np.asarray(products, np.int32), np.flatnonzero(homeless).astype(np.int32)))
+        categories = np.concatenate((np.asarray(categories, np.int32), np.full(homeless.sum(), ROOT, np.int32)))
+        homes = Rows.from_pairs(products, categories, self.product_count)
+        if len(homes.values) > self.product_count:
+            lowest = np.ones(len(homes.values), bool)
+            lowest[:-1] = homes.values[1:] >= self.end[homes.values[:-1]]
+            lowest[homes.offsets[1:] - 1] = True
+            homes = homes.keep(lowest)
+        return replace(self, own=homes.transposed(len(self)))._knowing(homes=homes)
+
+    def _knowing(self, **cached: Any) -> Tree:
+        """Fill in cached properties that are already at hand."""
+        vars(self).update(cached)
+        return self
 
     def without(self, dropped: Flags) -> Tree:
         """Dissolve the flagged categories, never the root: their products and children pass to the parent."""
@@ -213,7 +252,7 @@ class Tree:
 
 
 @kernel
-def _preorder(parent: Ints, siblings: Longs) -> Ints:
+def preorder(parent: Ints, siblings: Longs) -> Ints:
     """The categories that the root reaches, in preorder."""
     first_child = np.full(len(parent), -1, np.int32)
     next_sibling = np.full(len(parent), -1, np.int32)

@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import fields
+from io import BytesIO
 from pkgutil import resolve_name
 from typing import IO, Any
 
@@ -20,6 +21,7 @@ STORED_CLASSES = {
     "catalog": "algorithms.catalog:Catalog",
     "labels": "algorithms.tree:Labels",
     "tree": "algorithms.tree:Tree",
+    "patch": "algorithms.editing.patches:Patch",
     "sets": "algorithms.demand.sets:Sets",
     "daily-counts": "algorithms.demand.log:DailyCounts",
     "search-log": "algorithms.demand.log:SearchLog",
@@ -66,3 +68,14 @@ def read_arrays(file: IO[bytes]) -> Any:
             raise Refused("This data was stored by a newer Taxonomist. Upgrade to open it.")
         outline: NDArray[np.uint8] = archive["outline"]
         return json.loads(outline.tobytes(), object_hook=restore)
+
+
+def pack(value: Any) -> bytes:
+    """`write_arrays`, for a value small enough to keep in a row."""
+    file = BytesIO()
+    write_arrays(value, file)
+    return file.getvalue()
+
+
+def unpack(data: bytes) -> Any:
+    return read_arrays(BytesIO(data))

@@ -1,0 +1,61 @@
+"""The cuts that edits are made of. They take positions and refuse nothing."""
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from algorithms.arrays import Flags, Ints, Rows
+from algorithms.catalog import Catalog
+from algorithms.tree import Labels, Tree
+
+
+def flags_of(chosen: ArrayLike, count: int) -> Flags:
+    flags = np.zeros(count, bool)
+    flags[np.asarray(chosen, np.int64)] = True
+    return flags
+
+
+def with_child(tree: Tree, above: int, name: str, new_id: int, index: int | None = None) -> Tree:
+    own = Rows(np.append(tree.own.offsets, tree.own.offsets[-1]), tree.own.values)
+    rank = np.append(np.arange(len(tree)), _rank_at(tree, tree.children[above], index))
+    labels = tree.labels + Labels.named([name], new_id)
+    return Tree.assemble(np.append(tree.parent, above), own, tree.product_count, labels, rank)
+
+
+def reparented(tree: Tree, nodes: list[int] | NDArray[np.integer], above: int, index: int | None = None) -> Tree:
+    parent, rank = tree.parent.copy(), np.arange(len(tree), dtype=np.float64)
+    parent[nodes] = above
+    rank[nodes] = _rank_at(tree, np.setdiff1d(tree.children[above], nodes), index)
+    moved = Tree.assemble(parent, tree.own, tree.product_count, tree.labels, rank)
+    if len(tree.own.values) == tree.product_count:
+        return moved
+    return moved.with_homes(moved.own.owners(), moved.own.values)  # two homes may now lie on one branch
+
+
+def carved(tree: Tree, above: int, found: Ints, name: str, new_id: int) -> Tree:
+    """Gather the found products beneath `above` in a new child. Categories that hold nothing else move in whole."""
+    owners = tree.own.owners()
+    wanted = flags_of(found, tree.product_count)[tree.own.values]
+    below = tree.inside(above)
+    below[above] = False
+    free = tree.inside(above) & (tree.path_sums(tree.frozen & below) == 0)
+    strangers = tree.subtree_sums(np.bincount(owners[~wanted], minlength=len(tree)))
+    whole = below & free & (strangers == 0) & (tree.sizes > 0)
+
+    grown = with_child(tree, above, name, new_id)
+    child, position = int(tree.end[above]), grown.positions(tree.labels.ids)
+    homes = np.where(wanted & (free & ~whole)[owners], child, position[owners])
+    return reparented(grown.with_homes(homes, tree.own.values), position[whole & ~whole[tree.parent]], child)
+
+
+def with_true_rules(tree: Tree, catalog: Catalog, home: int, arrived: Ints) -> Tree:
+    """Drop the rules, at and above `home`, that the products which arrived there do not meet."""
+    rules = tree.labels.rules.copy()
+    for node in tree.path(home):
+        if rules[node] is not None and not rules[node].admits(catalog, arrived).all():
+            rules[node] = None
+    return tree.relabelled(rules=rules)
+
+
+def _rank_at(tree: Tree, siblings: Ints, index: int | None) -> float:
+    """A rank that sorts just before the sibling at `index`, or after them all."""
+    return len(tree) if index is None or index >= len(siblings) else siblings[max(index, 0)] - 0.5
