@@ -16,6 +16,7 @@ class Taxonomy(models.Model):
     live = models.BooleanField(default=False)  # mirrors the shop's own tree: the baseline, never edited
     created = models.DateTimeField(auto_now_add=True)
     head = models.ForeignKey("Revision", null=True, on_delete=models.SET_NULL, related_name="+")
+    runs = models.JSONField(default=dict)  # category id -> the "settings" and "searches" of its subtree's last run
 
     def __str__(self) -> str:
         return self.name
@@ -48,7 +49,6 @@ class Revision(models.Model):
 
     undo_to = models.PositiveIntegerField(null=True)  # the number of the revision that Undo returns to
     redo_to = models.PositiveIntegerField(null=True)
-    run_settings = models.JSONField(default=dict)  # category id -> the BuildSettings of its subtree's last run
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["taxonomy", "number"], name="one_revision_per_number")]

@@ -1,0 +1,111 @@
+"""The tree of any revision, and how it measures up.
+
+Both are cached in each process, under keys that name their content. Another process's edit makes a new key, so nothing
+is ever invalidated, and nothing can be stale.
+"""
+
+from collections.abc import Callable, Hashable
+from threading import Lock
+from typing import Generic, TypeVar
+
+from algorithms.editing.live import Live
+from cachetools import LRUCache
+
+from algorithms.editing.patches import patched
+from algorithms.tree import Tree
+from taxonomy_app.files.arrays import unpack
+from taxonomy_app.models import Project, Revision
+from taxonomy_app.reports.problem import problem_key, problem_of, yardstick_of
+
+Value = TypeVar("Value")
+CACHED_PRODUCTS = 12_000_000  # summed over the trees in one cache
+MOST_CACHED_TREES = 100
+
+
+class TreeCache(Generic[Value]):
+    """Keeps the most recently used values: many of small catalogs, and a few of large ones."""
+
+    def __init__(self, products: Callable[[Value], int]) -> None:
+        def size(value: Value) -> int:
+            return min(max(products(value), CACHED_PRODUCTS // MOST_CACHED_TREES), CACHED_PRODUCTS // 3)
+
+        self._values: LRUCache[Hashable, Value] = LRUCache(CACHED_PRODUCTS, size)
+        self._lock = Lock()
+
+    def get(self, key: Hashable) -> Value | None:
+        with self._lock:
+            return self._values.get(key)
+
+    def put(self, key: Hashable, value: Value) -> Value:
+        with self._lock:
+            self._values[key] = value
+        return value
+
+    def clear(self) -> None:
+        with self._lock:
+            self._values.clear()
+
+
+trees: TreeCache[Tree] = TreeCache(lambda tree: tree.product_count)
+states: TreeCache[Live] = TreeCache(lambda state: state.tree.product_count)
+
+
+def tree_of(revision: Revision) -> Tree:
+    return trees.get(revision.state) or trees.put(revision.state, _replay(revision))
+
+
+def state_of(revision: Revision) -> Live:
+    """The revision's tree, measured on its own data by the project's current yardstick."""
+    return _measure(revision, lambda: tree_of(revision))
+
+
+def measure_new(revision: Revision, tree: Tree) -> Live:
+    """`state_of` a revision that is not stored yet."""
+    return _measure(revision, lambda: trees.put(revision.state, tree))
+
+
+def live_revision(project: Project) -> Revision | None:
+    live = project.trees.filter(live=True).select_related("head__dataset").defer("head__patch").last()
+    if live is None or live.head is None:
+        return None
+    live.head.taxonomy = live
+    return live.head
+
+
+def undo_and_redo(revision: Revision) -> tuple[str | None, str | None]:
+    """The summaries of the edits that Undo and Redo stand for, where there are any."""
+    revisions = revision.taxonomy.revisions
+
+    def edit_after(number: int | None) -> str | None:
+        return None if number is None else revisions.values_list("summary", flat=True).get(number=number + 1)
+
+    redone = revision.redo_to and revisions.values_list("undo_to", flat=True).get(number=revision.redo_to)
+    return edit_after(revision.undo_to), edit_after(redone)
+
+
+def _measure(revision: Revision, tree: Callable[[], Tree]) -> Live:
+    project = revision.taxonomy.project
+    key = problem_key(project, revision.dataset)
+    if state := states.get((revision.state, key)):
+        return state
+    # Stepping from the state last measured for this taxonomy rescores only what differs.
+    if last := states.get((revision.taxonomy.pk, key)):
+        state = last.step(tree())
+    else:
+        state = Live.of(tree(), problem_of(project, revision.dataset), yardstick_of(project))
+    states.put((revision.taxonomy.pk, key), state)
+    return states.put((revision.state, key), state)
+
+
+def _replay(revision: Revision) -> Tree:
+    """Apply the patches since the nearest tree at hand: one in the cache, or else the last snapshot."""
+    history = revision.taxonomy.revisions.filter(number__lte=revision.number).order_by("-number")
+    stored = history.filter(snapshot__isnull=False).select_related("snapshot")[0]
+    patches = []
+    for state, patch in history.filter(number__gt=stored.number).values_list("state", "patch"):
+        if tree := trees.get(state):
+            break
+        patches.append(unpack(patch))
+    else:
+        tree = trees.get(stored.state) or stored.snapshot.load()
+    return patched(tree, patches[::-1]) if patches else tree
