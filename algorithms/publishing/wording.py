@@ -1,0 +1,75 @@
+"""The little English that names need. In another language nothing here matches, and words stay as they are."""
+
+from collections.abc import Sequence
+
+
+def _words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+# What follows one of these in a title describes the product, and no longer says what it is.
+PREPOSITIONS = _words("at by featuring for from in including includes on w with without")
+SMALL_WORDS = (PREPOSITIONS - _words("featuring including includes")) | _words("a an and of or the to x")
+# Words that often end a title without saying what the product is.
+QUALITIES = _words("""
+    almond beige biscuit bisque black blue brown charcoal clear cream gray green grey ivory maroon multi multicolor
+    natural navy olive orange pink platinum purple red silver tan teal white yellow
+    aluminum brass bronze chrome copper gold graphite leather metal metallic nickel stainless stainless-steel steel
+    assorted color colour dark discontinued finish large left light-duty medium new only refurbished right small
+    cm ft gal inch kg lb ml mm oz qt sq each pack pair piece count size edition series collection
+""")
+# Nouns that need the word before them: a "trim kit" has nothing to do with a "first aid kit".
+VAGUE_NOUNS = _words("assembly combo bundle kit set system unit")
+UNCOUNTED = _words("""
+    art audio carpet cement concrete cookware decor equipment fabric food footwear furniture glass glue grout hardware
+    jewellery jewelry lumber luggage mac memory mulch music oil paint paper plywood psp software soil storage tape tile
+    underwear vinyl wallpaper wii wire wood xbox
+""")
+_IRREGULAR = {"knife": "knives", "mouse": "mice", "scarf": "scarves", "shelf": "shelves", "lens": "lenses"}
+_SINGULARS = {many: one for one, many in _IRREGULAR.items()} | {one: one for one in _IRREGULAR}
+_HISSING = ("ch", "sh", "ss", "x")
+
+
+def stem(word: str) -> str:
+    """What the singular and the plural of a word in lower case have in common."""
+    if word in _SINGULARS:
+        return _SINGULARS[word]
+    if word.endswith("s") and len(word) > 2 and not word.endswith(("ss", "us", "is")):
+        word = word[:-1].rstrip("'’")
+    if word.endswith("ie"):
+        return word[:-2] + "y"
+    return word[:-1] if word.endswith("e") and word[:-1].endswith(_HISSING) else word
+
+
+def plural(name: str) -> str:
+    """The name with its last word in the plural, if that word has one."""
+    start, space, word = name.rpartition(" ")
+    lower = word.lower()
+    if lower in _IRREGULAR:
+        return start + space + word[0] + _IRREGULAR[lower][1:]
+    if lower in UNCOUNTED or lower.endswith(("ing", "ed", "wear")) or not lower[-1:].isalpha():
+        return name
+    if lower.endswith(_HISSING):
+        return name + "es"
+    if lower.endswith("y") and not lower.endswith(("ay", "ey", "oy", "uy")):
+        return name[:-1] + "ies"
+    return name if lower.endswith("s") else name + "s"
+
+
+def tidy(text: str) -> str:
+    """Single spaces, and a capital for each word that has none, except for small words."""
+    words = text.split()
+    return " ".join(
+        word if not word.islower() or (place and word in SMALL_WORDS) else word[0].upper() + word[1:]
+        for place, word in enumerate(words)
+    )
+
+
+def listed(names: Sequence[str]) -> str:
+    """As a shop would list them: "Faucets, Sinks & Toilets"."""
+    return f"{', '.join(names[:-1])} & {names[-1]}" if len(names) > 1 else names[0]
+
+
+def name_key(name: str) -> str:
+    """Equal for names that a shopper would take for the same."""
+    return " ".join(map(stem, name.casefold().split()))

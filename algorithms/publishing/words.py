@@ -1,0 +1,165 @@
+"""The words of titles or searches: which text has which, and the noun that says what each text is about."""
+
+from __future__ import annotations
+
+import html
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import chain, count
+
+import numpy as np
+from scipy import sparse
+
+from algorithms.arrays import Flags, Ints, Rows
+from algorithms.publishing import wording
+
+_WORD = re.compile(r"[^\W_](?:[^®™]*[^\W_])?")  # a token without the punctuation around it
+_BATCH = 20_000  # texts split at once, to bound memory
+
+
+@dataclass(frozen=True, eq=False)
+class Words:
+    """A token is what stands between spaces. A word is a token without its case, punctuation and plural ending."""
+
+    text_count: int
+    texts: Ints  # per token in reading order, its text
+    tokens: Ints  # per token in reading order, its position in `forms`
+    forms: list[str]  # the distinct tokens
+    bare: list[str]  # per form, without punctuation
+    word_of_form: Ints  # -1 for punctuation and small words
+    numbers: dict[str, int]  # of each word, by its stem
+
+    @classmethod
+    def of(cls, texts: Sequence[str]) -> Words:
+        form_numbers: dict[str, int] = defaultdict(count().__next__)
+        sizes: list[int] = []
+        tokens = [np.empty(0, np.int32)]
+        for start in range(0, len(texts), _BATCH):
+            batch = list(map(str.split, texts[start : start + _BATCH]))
+            sizes += map(len, batch)
+            tokens.append(np.fromiter(map(form_numbers.__getitem__, chain.from_iterable(batch)), np.int32))
+        forms = list(form_numbers)
+        bare = list(map(_bare, forms))
+        numbers: dict[str, int] = defaultdict(count().__next__)
+        word_of_form = np.array([numbers[stem] if stem else -1 for stem in map(_stem, bare)], np.int32)
+        owners = np.repeat(np.arange(len(texts), dtype=np.int32), sizes)
+        return cls(len(texts), owners, np.concatenate(tokens), forms, bare, word_of_form, dict(numbers))
+
+    def __len__(self) -> int:
+        return len(self.numbers)
+
+    @cached_property
+    def of_text(self) -> Rows:
+        words = self.word_of_form[self.tokens]
+        return Rows.from_pairs(self.texts[words >= 0], words[words >= 0], self.text_count)
+
+    @cached_property
+    def spellings(self) -> list[str]:
+        """Per word, its most common spelling."""
+        forms = np.argsort(np.bincount(self.tokens, minlength=len(self.forms)), kind="stable")
+        commonest = np.zeros(len(self) + 1, np.int64)  # the spare last entry takes the forms without a word
+        commonest[self.word_of_form[forms]] = forms
+        return [self.bare[form] for form in commonest[:-1].tolist()]
+
+    @cached_property
+    def english(self) -> bool:
+        common = np.array([form.lower() in ("for", "with", "and", "the") for form in self.forms], bool)
+        return bool(200 * np.count_nonzero(common[self.tokens]) > self.text_count)
+
+    def find(self, text: str) -> list[int]:
+        """The words of any other text, with -1 for each that is unknown here."""
+        return [self.numbers.get(stem, -1) for stem in map(_stem, map(_bare, text.split())) if stem]
+
+    def tidy(self, text: str) -> str:
+        """With capitals as these texts write them: "lg tvs" becomes "LG TVs"."""
+        return wording.tidy(" ".join(map(self._respelled, text.split())))
+
+    def _respelled(self, token: str) -> str:
+        lower = token.lower()
+        word = self.numbers.get(wording.stem(lower))
+        if word is None:
+            return lower if lower in wording.SMALL_WORDS else token
+        spelling = self.spellings[word]
+        if spelling.isupper() and len(spelling) > 4 and spelling.isalpha():
+            return lower
+        return spelling + lower[len(spelling) :] if lower.startswith(spelling.lower()) else token
+
+    def vectors(self) -> sparse.csr_array:
+        """Texts by words: tf-idf, in rows of length 1."""
+        return unit_rows(weighted_by_rarity(self.of_text.matrix(len(self), np.float32)))
+
+    @cached_property
+    def heads(self) -> tuple[Ints, Ints]:
+        """Per text, the noun that says what it is about and the word before that, or -1.
+
+        The noun ends a clause that no preposition or bracket opens: "Sony - Leather *Case* for iPad - Black". Of
+        several such words, the one that most often comes last in other texts wins.
+        """
+        words = self.word_of_form[self.tokens]
+        clauses, aside = self._clauses()
+        nouns = self._flags([_may_be_noun(bare) for bare in self.bare]) & (words >= 0)
+        found = np.flatnonzero(nouns & ~aside)
+        found = found[_last_of_runs(clauses[found])]
+        votes = np.bincount(words[found[_last_of_runs(self.texts[found])]], minlength=len(self))
+        opening = np.diff(self.texts[found], prepend=-1) > 0  # often a brand, so it wins only when it is alone
+        found = found[np.lexsort((np.where(opening, 0, votes[words[found]]), self.texts[found]))]
+        found = found[_last_of_runs(self.texts[found])]
+        heads, before = np.full((2, self.text_count), -1, np.int32)
+        heads[self.texts[found]] = words[found]
+        found = found[(found > 0) & (clauses[found - 1] == clauses[found]) & nouns[found - 1]]
+        before[self.texts[found]] = words[found - 1]
+        return heads, before
+
+    def _clauses(self) -> tuple[Ints, Flags]:
+        """Per token, the number of its clause, and whether that clause is an aside."""
+        opens_aside = self._flags(
+            [form[0] in "([" or form.lower().rstrip("/") in wording.PREPOSITIONS for form in self.forms]
+        )
+        closes = self._flags([form[-1] in "-–—|,;:)]" for form in self.forms])
+        first = np.diff(self.texts, prepend=-1) > 0
+        opens = opens_aside | first | np.roll(closes, 1)
+        clauses = np.cumsum(opens, dtype=np.int32) - 1
+        return clauses, (opens_aside & ~first)[opens][clauses]
+
+    def _flags(self, per_form: list[bool]) -> Flags:
+        return np.array(per_form, bool)[self.tokens]
+
+
+def title_vectors(titles: Sequence[str]) -> sparse.csr_array:
+    """Titles by words: tf-idf, in rows of length 1, so that the product of two rows is their cosine."""
+    return Words.of(titles).vectors()
+
+
+def weighted_by_rarity(matrix: sparse.csr_array) -> sparse.csr_array:
+    """Each column times its inverse document frequency."""
+    rarity = np.log((1 + matrix.shape[0]) / np.maximum(np.bincount(matrix.indices), 1)).astype(np.float32)
+    return sparse.csr_array((matrix.data * rarity[matrix.indices], matrix.indices, matrix.indptr), shape=matrix.shape)
+
+
+def unit_rows(matrix: sparse.csr_array) -> sparse.csr_array:
+    rows = np.repeat(np.arange(matrix.shape[0], dtype=np.int32), np.diff(matrix.indptr))
+    lengths = np.sqrt(np.bincount(rows, matrix.data**2)).astype(np.float32).clip(1e-12)
+    return sparse.csr_array((matrix.data / lengths[rows], matrix.indices, matrix.indptr), shape=matrix.shape)
+
+
+def _bare(form: str) -> str:
+    if form.isalnum():
+        return form
+    found = _WORD.search(html.unescape(form))
+    return found[0] if found else ""
+
+
+def _stem(bare: str) -> str:
+    lower = bare.lower()
+    return "" if lower in wording.SMALL_WORDS else wording.stem(lower)
+
+
+def _may_be_noun(bare: str) -> bool:
+    return len(bare) > 1 and bare[0].isalpha() and bare.lower().rpartition("/")[2] not in wording.QUALITIES
+
+
+def _last_of_runs(values: Ints) -> Flags:
+    return np.diff(values, append=-1) != 0
