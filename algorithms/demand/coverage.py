@@ -61,6 +61,12 @@ def overlaps(tree: Tree, products: Rows) -> sparse.csr_array:
     return sparse.csr_array((shared, categories, offsets.astype(np.int32)), shape=(len(products), len(tree)))
 
 
+def members(tree: Tree) -> Rows:
+    """Per category, the products at or beneath it."""
+    each_alone = Rows(np.arange(tree.product_count + 1), np.arange(tree.product_count, dtype=np.int32))
+    return Rows.from_matrix(overlaps(tree, each_alone).T)
+
+
 def measure(tree: Tree, sets: Sets, yardstick: Yardstick) -> Coverage:
     """Find each set's most similar category, and whether it covers the set."""
     return from_overlaps(overlaps(tree, sets.products), tree.sizes, sets, yardstick)

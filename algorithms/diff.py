@@ -1,0 +1,189 @@
+"""What changed between any two trees, even with unrelated ids or over different catalogs."""
+
+from __future__ import annotations
+
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+
+from algorithms.arrays import Ints
+from algorithms.catalog import Catalog
+from algorithms.editing.counterparts import Counterparts
+from algorithms.tree import ROOT, Tree
+
+Positions = NDArray[np.integer]
+OTHERS = -1
+
+
+class Flow(NamedTuple):
+    """Products that went from an old category to a new one. OTHERS stands for all the small ones together."""
+
+    source: int
+    target: int
+    products: int
+
+
+class Diff(Counterparts):
+    """Every array holds positions. Each part is worked out when it is first read."""
+
+    @cached_property
+    def added(self) -> Positions:
+        """New categories with no predecessor."""
+        return np.flatnonzero(self.predecessor < 0)
+
+    @cached_property
+    def removed(self) -> Positions:
+        """Old categories with no successor."""
+        return np.flatnonzero(self.successor < 0)
+
+    @cached_property
+    def moved(self) -> Positions:
+        """New categories that had another parent."""
+        kept = np.flatnonzero(self.predecessor > ROOT)
+        return kept[self.successor[self.old.parent[self.predecessor[kept]]] != self.new.parent[kept]]
+
+    @cached_property
+    def renamed(self) -> Positions:
+        """New categories that had another name."""
+        kept = np.flatnonzero(self.predecessor > ROOT)
+        return kept[self.old.labels.names[self.predecessor[kept]] != self.new.labels.names[kept]]
+
+    @cached_property
+    def destination(self) -> Ints:
+        """Per old category, where its shoppers belong now: its successor, else wherever most of its products are."""
+        if not len(self.removed):
+            return self.successor
+        return _heirs(self.old, self.successor, self.predecessor, self.shared, self.old_members.sizes)
+
+    @cached_property
+    def origin(self) -> Ints:
+        """Per new category, where it came from: the mirror of `destination`."""
+        if not len(self.added):
+            return self.predecessor
+        return _heirs(self.new, self.predecessor, self.successor, self.shared.T, self.new.sizes)
+
+    @cached_property
+    def merged(self) -> Positions:
+        """Those removed categories that went into another, rather than dissolving into one above them."""
+        removed = self.removed[self.old_members.sizes[self.removed] > 0] if len(self.removed) else self.removed
+        heir = self.predecessor[self.destination[removed]]
+        return removed[(heir < 0) | (heir > removed) | (self.old.end[heir] <= removed)]
+
+    @cached_property
+    def split(self) -> Positions:
+        """Those added categories that took their own products out of one old category."""
+        return self.added[(self.origin[self.added] != ROOT) & (self.new.own.sizes[self.added] > 0)]
+
+    @cached_property
+    def left(self) -> tuple[Positions, Positions]:
+        """Old categories and old products: the homes that ended, of products that are still in the catalog."""
+        categories, products = self.old.own.owners(), self.old.own.values
+        still = products if self.numbers is None else self.numbers[products]
+        ended = (still >= 0) & ~_lives_in(self.new, self.successor[categories], still)
+        return categories[ended], products[ended]
+
+    @cached_property
+    def joined(self) -> tuple[Positions, Positions]:
+        """New categories and new products: the homes that began, those of new products included."""
+        categories, products = self.new.own.owners(), self.new.own.values
+        began = ~_lives_in(self.old, self.predecessor[categories], self.old_numbers[products])
+        return categories[began], products[began]
+
+    @cached_property
+    def old_numbers(self) -> Ints:
+        """Per new product, its position in the old catalog, or -1."""
+        if self.numbers is None:
+            return np.arange(self.new.product_count, dtype=np.int32)
+        old_numbers = np.full(self.new.product_count, -1, np.int32)
+        old_numbers[self.numbers[self.numbers >= 0]] = np.flatnonzero(self.numbers >= 0)
+        return old_numbers
+
+    @cached_property
+    def moved_products(self) -> Positions:
+        """New products that were in the old catalog too, with other homes."""
+        moved = np.zeros(self.new.product_count, bool)
+        moved[self.joined[1]] = True
+        moved[self.left[1] if self.numbers is None else self.numbers[self.left[1]]] = True
+        return np.flatnonzero(moved & (self.old_numbers >= 0))
+
+    def flows(self, old_under: int = ROOT, limit: int = 12) -> list[Flow]:
+        """Where the products of an old category's subcategories went, largest first, with `limit` names a side.
+
+        The targets are the subcategories of its destination, and top-level categories for what went elsewhere.
+        """
+        sources = _level(self.old, old_under)
+        sources[~self.old.inside(old_under)] = -1
+        targets = _level(self.new, int(self.destination[old_under]))
+        before, after = self.old.homes.renumbered(sources), self.new.homes.renumbered(targets)
+        if self.numbers is not None:
+            kept = np.flatnonzero(self.numbers >= 0)
+            before, after = before.take(kept), after.take(self.numbers[kept])
+        counts = (before.matrix(len(self.old)).T @ after.matrix(len(self.new))).tocoo()
+        ends = np.stack([_largest(side, counts.data, limit) for side in (counts.row, counts.col)])
+        lumped = sparse.coo_array((counts.data, ends - OTHERS), shape=(len(self.old) + 1, len(self.new) + 1))
+        lumped.sum_duplicates()
+        flows = map(Flow, (lumped.row + OTHERS).tolist(), (lumped.col + OTHERS).tolist(), lumped.data.tolist())
+        return sorted(flows, key=lambda flow: -flow.products)
+
+
+def diff(old: Tree, new: Tree, *, related: bool = False, numbers: Ints | None = None) -> Diff:
+    """Compare two trees. `related` says that their ids mean the same, as they do within one tree's history."""
+    return Diff(old, new, related=related, numbers=numbers)
+
+
+def product_numbers(old: Catalog, new: Catalog) -> Ints | None:
+    """Per old product, its position in the new catalog or -1. None if every product is where it was."""
+    if old is new or old.ids == new.ids:
+        return None
+    position = dict(zip(new.ids, range(len(new)), strict=True))
+    return np.array([position.get(product, -1) for product in old.ids], np.int32)
+
+
+def adopt(old: Tree, built: Tree, first_id: int, numbers: Ints | None = None) -> Tree:
+    """`built`, with the ids, codes and typed names of the old categories that survive in it."""
+    was = Counterparts(old, built, numbers=numbers).predecessor
+    before, fresh = old.labels.take(was), was < 0
+    typed = before.typed & ~fresh
+    return built.relabelled(
+        ids=np.where(fresh, first_id + np.cumsum(fresh) - 1, before.ids),
+        codes=np.where(fresh, built.labels.codes, before.codes),
+        names=np.where(typed, before.names, built.labels.names),
+        typed=typed,
+    )
+
+
+def _heirs(tree: Tree, forward: Ints, backward: Ints, shared: sparse.coo_array, sizes: Positions) -> Ints:
+    """`forward`, filled in with the lowest category of the other tree that holds most of each unpaired one."""
+    most = (forward[shared.row] < 0) & (2 * shared.data > sizes[shared.row])
+    unpaired, holder = shared.row[most], shared.col[most]
+    own_subcategory = (unpaired < backward[holder]) & (backward[holder] < tree.end[unpaired])
+    heirs = forward.copy()
+    np.maximum.at(heirs, unpaired[~own_subcategory], holder[~own_subcategory])
+    for node in np.flatnonzero(heirs < 0):
+        heirs[node] = heirs[tree.parent[node]]
+    return heirs
+
+
+def _lives_in(tree: Tree, categories: Positions, products: Positions) -> NDArray[np.bool_]:
+    """Whether each pair is a home in the tree. A pair with a negative part is not."""
+    homes = tree.homes
+    known = (categories >= 0) & (products >= 0)
+    if len(homes.values) == len(homes):
+        return known & (homes.values[products] == categories)
+    return known & homes.matrix(len(tree), bool)[products, categories]
+
+
+def _level(tree: Tree, under: int) -> Ints:
+    """Per category, the child of `under` that it is in. Outside `under`, the top-level category."""
+    heads = np.arange(len(tree))
+    top = tree.path_sums(heads * (tree.parent == ROOT))
+    below = tree.path_sums(heads * (tree.parent == under)).clip(min=under)
+    return np.where(tree.inside(under), below, top).astype(np.int32)
+
+
+def _largest(categories: Positions, counts: Positions, limit: int) -> Positions:
+    largest = np.argsort(-np.bincount(categories, counts), kind="stable")[:limit]
+    return np.where(np.isin(categories, largest), categories, OTHERS)
