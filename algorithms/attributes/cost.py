@@ -1,0 +1,109 @@
+"""Clicks (f1) and unimportance (f2) of section II-B, for any tree.
+
+A product costs the links down to its category, one click for each earlier page of that category's own products (most
+popular first), and one for the product. A childless category with one product is the product's page, which is the
+paper's case. A link costs m minus its part-worth, and any other click m. Several homes share a product's popularity.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from algorithms.arrays import Floats, Ints, Longs, Objects
+from algorithms.attributes.importance import Importance
+from algorithms.catalog import Catalog
+from algorithms.compiled import kernel
+from algorithms.remembered import remembered
+from algorithms.rules import Rule
+from algorithms.settings import Yardstick
+from algorithms.tree import Tree
+
+
+class Browsing(NamedTuple):
+    clicks: float
+    unimportance: float | None  # None without part-worths
+
+
+class Shoppers(NamedTuple):
+    """Products, most popular first, and the share of all visits that each one gets."""
+
+    products: Ints
+    shares: Floats
+
+
+def browsing_cost(tree: Tree, catalog: Catalog, importance: Importance, yardstick: Yardstick) -> Browsing:
+    costs = LinkCosts(catalog, importance, yardstick)
+    clicks, unimportance = total_costs(tree, shoppers_of(catalog), costs, yardstick.page_size)
+    return Browsing(float(clicks), float(unimportance) if importance.measured else None)
+
+
+@remembered
+def shoppers_of(catalog: Catalog) -> Shoppers:
+    popularity = catalog.popularity if catalog.popularity.any() else np.ones(len(catalog))
+    products = np.argsort(-popularity, kind="stable").astype(np.int32)
+    return Shoppers(products, popularity[products] / popularity.sum())
+
+
+class LinkCosts(dict[Rule | None, float]):
+    """The unimportance of a link, by its rule. A range or several values are worth their mean part-worth."""
+
+    def __init__(self, catalog: Catalog, importance: Importance, yardstick: Yardstick) -> None:
+        self.m = importance.m(yardstick.m)
+        self._worths = importance.part_worths
+        self._attributes = {attribute.name: attribute for attribute in catalog.attributes}
+
+    def __missing__(self, rule: Rule | None) -> float:
+        self[rule] = self.m - (self._worth(rule) if rule and rule.attribute in self._worths else 0)
+        return self[rule]
+
+    def of(self, rules: Objects) -> Floats:
+        if not self._worths:
+            return np.full(len(rules), float(self.m))
+        return np.fromiter(map(self.__getitem__, rules.tolist()), np.float64, len(rules))
+
+    def _worth(self, rule: Rule) -> float:
+        worths = self._worths[rule.attribute]
+        if rule.kind == "values":
+            return sum(worths.get(value, 0) for value in rule.values) / max(len(rule.values), 1)
+        if rule.kind != "range" or rule.attribute not in self._attributes:
+            return 0
+        attribute = self._attributes[rule.attribute]
+        inside = [worths.get(attribute.values[value], 0) for value in np.flatnonzero(rule.admits(attribute))]
+        return sum(inside) / max(len(inside), 1)
+
+
+def total_costs(tree: Tree, shoppers: Shoppers, costs: LinkCosts, page_size: int) -> Floats:
+    """Clicks and unimportance from the root down, each weighted by the shoppers' shares."""
+    visits, paging = _visits(*shoppers, tree.homes.offsets, tree.homes.values, len(tree), page_size)
+    childless = np.bincount(tree.parent[1:], minlength=len(tree)) == 0
+    plain_clicks = paging + visits[~(childless & (tree.own.sizes == 1))].sum()
+    passing = tree.subtree_sums(visits)[1:]
+    links = (passing * costs.of(tree.labels.rules[1:])).sum()
+    return np.array([passing.sum() + plain_clicks, links + costs.m * plain_clicks])
+
+
+@kernel
+def _visits(
+    products: Ints, shares: Floats, offsets: Longs, homes: Ints, category_count: int, page_size: int
+) -> tuple[Floats, float]:
+    """The share of visits that ends in each category, and the pages turned there in all."""
+    visits = np.zeros(category_count)
+    listed = np.zeros(category_count, np.int32)
+    paging = 0.0
+    # Most products have one home, and one scattered read finds it sooner than two.
+    only_home = np.empty(len(products), np.int32)
+    for product in range(len(products)):
+        only_home[product] = homes[offsets[product]] if offsets[product + 1] - offsets[product] == 1 else -1
+    for rank in range(len(products)):
+        product = products[rank]
+        home = only_home[product]
+        count = 1 if home >= 0 else offsets[product + 1] - offsets[product]
+        for index in range(count):
+            if count > 1:
+                home = homes[offsets[product] + index]
+            share = shares[rank] / count
+            visits[home] += share
+            if listed[home] >= page_size:
+                paging += share * (listed[home] // page_size)
+            listed[home] += 1
+    return visits, paging

@@ -1,0 +1,54 @@
+"""Which columns can make categories."""
+
+import re
+
+import numpy as np
+
+from algorithms.attributes.importance import Importance
+from algorithms.catalog import Attribute, Catalog
+from algorithms.remembered import remembered
+from algorithms.rules import attribute_label, names_a_kind
+
+_ID_COLUMN = re.compile(r"(.* )?(id|sku|ean|upc|gtin|isbn|mpn|barcode|url|link|image)", re.IGNORECASE)
+_FEW_VALUES = 30  # so few are a choice, even when each product has its own
+_LONGEST_NAME = 45  # characters, on average
+
+
+def usable_attributes(catalog: Catalog, importance: Importance) -> list[Attribute]:
+    """Those that are neither barred nor unfit. Pinning or weighting one overrules the guess that it is unfit."""
+    wanted = {*importance.pinned, *importance.weights}
+    return [
+        attribute
+        for attribute in catalog.attributes
+        if attribute.name not in importance.barred and (attribute.name in wanted or not unfitness(attribute))
+    ]
+
+
+def classification(attributes: list[Attribute]) -> list[Attribute]:
+    """The columns that say what a product is, such as department and type, coarsest first."""
+    kinds = [attribute for attribute in attributes if names_a_kind(attribute.name)]
+    return sorted(kinds, key=lambda attribute: len(attribute.values))
+
+
+@remembered
+def value_counts(attribute: Attribute) -> np.ndarray:
+    """Per value, how many products have it."""
+    return np.bincount(attribute.of_product.values, minlength=len(attribute.values))
+
+
+@remembered
+def unfitness(attribute: Attribute) -> str:
+    """Why a column makes no categories, or nothing when it can."""
+    counts = value_counts(attribute)
+    distinct, total = np.count_nonzero(counts), counts.sum()
+    if distinct < 2 and total in (0, len(attribute.of_product)):
+        return "The same for every product"
+    if _ID_COLUMN.fullmatch(attribute_label(attribute.name)):
+        return "Looks like an id"
+    if attribute.numbers is not None:
+        steps = np.diff(np.sort(attribute.numbers))
+        return "Looks like a row number" if distinct == total > _FEW_VALUES and np.median(steps) == 1 else ""
+    if distinct > max(_FEW_VALUES, total / 2):
+        return "Nearly every product has its own value"
+    lengths = np.fromiter(map(len, attribute.values), np.int64)
+    return "Looks like free text" if lengths @ counts > _LONGEST_NAME * total else ""
