@@ -6,7 +6,7 @@ import numpy as np
 
 from algorithms.attributes.cost import browsing_cost
 from algorithms.attributes.estimate import effective_importance
-from algorithms.demand.coverage import measure
+from algorithms.demand.coverage import Coverage, measure
 from algorithms.demand.sets import Sets, Source
 from algorithms.problem import Problem
 from algorithms.settings import Yardstick
@@ -20,9 +20,12 @@ class Metrics:
     unimportance: float | None  # None without part-worths
 
 
-def measure_tree(tree: Tree, problem: Problem, yardstick: Yardstick) -> Metrics:
+def measure_tree(tree: Tree, problem: Problem, yardstick: Yardstick, known: Coverage | None = None) -> Metrics:
+    """Pass the coverage of `problem.sets` if it is `known`, to save measuring it again."""
     searches = scored_searches(problem.sets)
-    coverage = measure(tree, searches, yardstick).score if len(searches.products.values) else None
+    if known is None or searches is not problem.sets:
+        known = measure(tree, searches, yardstick)
+    coverage = known.score if len(searches.products.values) else None
     importance = effective_importance(problem.importance, problem.catalog, problem.sets)
     return Metrics(coverage, *browsing_cost(tree, problem.catalog, importance, yardstick))
 

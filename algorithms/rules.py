@@ -12,7 +12,7 @@ from typing import Any, Literal
 
 import numpy as np
 
-from algorithms.arrays import Flags
+from algorithms.arrays import Flags, Ints
 from algorithms.catalog import Attribute, Catalog
 from algorithms.remembered import remembered
 
@@ -21,11 +21,6 @@ _KIND_COLUMN = re.compile(
     r"((product|article|item|master|main) )?(sub[ -]?)?(category|type|department|class|family|group|kind|aisle)( ?\d)?",
     re.IGNORECASE,
 )
-
-import numpy as np
-
-from algorithms.arrays import Flags, Ints
-from algorithms.catalog import Catalog
 
 
 @dataclass(frozen=True)
@@ -43,23 +38,6 @@ class Rule:
     values: tuple[str, ...] = ()
     low: float | None = None
     high: float | None = None
-
-    def admits(self, catalog: Catalog, products: Ints) -> Flags:
-        """Which of these products meet the rule."""
-        attribute = next((known for known in catalog.attributes if known.name == self.attribute), None)
-        if attribute is None:  # a newer catalog has dropped the column
-            return np.full(len(products), self.kind == "missing")
-        held = attribute.of_product.take(products)
-        if self.kind == "missing":
-            return held.sizes == 0
-        if self.kind == "range":
-            numbers = np.full(len(attribute.values), np.nan) if attribute.numbers is None else attribute.numbers
-            low, high = -np.inf if self.low is None else self.low, np.inf if self.high is None else self.high
-            fitting = (low <= numbers) & (numbers < high)
-        else:
-            listed = set(self.values)
-            fitting = np.array([value in listed for value in attribute.values], bool) == (self.kind == "values")
-        return held.keep(fitting[held.values]).sizes > 0
 
     def as_json(self) -> dict[str, Any]:
         conditions: dict[str, dict[str, Any]] = {
@@ -91,12 +69,12 @@ class Rule:
         return (low <= attribute.numbers) & (attribute.numbers < high)
 
 
-def satisfied(rule: Rule, catalog: Catalog) -> Flags:
-    """Per product, whether it meets the rule. None does when the catalog has lost the attribute."""
-    met = np.zeros(len(catalog), bool)
+def satisfied(rule: Rule, catalog: Catalog, products: Ints | None = None) -> Flags:
+    """Whether each product, or each of these, meets the rule. None does when the catalog has lost the attribute."""
+    met = np.zeros(len(catalog if products is None else products), bool)
     for attribute in catalog.attributes:
         if attribute.name == rule.attribute:
-            held = attribute.of_product
+            held = attribute.of_product if products is None else attribute.of_product.take(products)
             if rule.kind == "missing":
                 return held.sizes == 0
             met[held.owners()[rule.admits(attribute)[held.values]]] = True

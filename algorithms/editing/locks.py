@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from algorithms.arrays import Longs
 from algorithms.errors import Refused
 from algorithms.tree import Lock, Tree
 
@@ -30,14 +31,18 @@ def require_unsealed(tree: Tree, category: int) -> None:
         raise locked_refusal(tree, category)
 
 
-def require_locks_kept(before: Tree, after: Tree) -> None:
-    """Refuse unless every locked category still has its parent and its products."""
+def locks_broken(before: Tree, after: Tree) -> Longs:
+    """The locked categories that no longer have their parent and their products."""
     frozen = np.flatnonzero(before.frozen)
     if not len(frozen):
-        return
+        return frozen
     now = after.positions(before.labels.ids[frozen])
     broken = (now < 0) | (before.parent_ids[frozen] != after.parent_ids[now])
     broken |= before.fingerprints[frozen] != after.fingerprints[now]
     broken |= (before.labels.locks[frozen] == Lock.SUBTREE) & (before.end[frozen] - frozen != after.end[now] - now)
-    if broken.any():
-        raise locked_refusal(before, int(frozen[broken][0]))
+    return frozen[broken]
+
+
+def require_locks_kept(before: Tree, after: Tree) -> None:
+    if len(broken := locks_broken(before, after)):
+        raise locked_refusal(before, int(broken[0]))

@@ -5,6 +5,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from algorithms.arrays import Flags, Ints, Rows
 from algorithms.catalog import Catalog
+from algorithms.rules import satisfied
 from algorithms.tree import Labels, Tree
 
 
@@ -12,6 +13,13 @@ def flags_of(chosen: ArrayLike, count: int) -> Flags:
     flags = np.zeros(count, bool)
     flags[np.asarray(chosen, np.int64)] = True
     return flags
+
+
+def held_by_locks(tree: Tree, above: int) -> Flags:
+    """The locked categories beneath `above`, and everything beneath those."""
+    locked = tree.frozen & tree.inside(above)
+    locked[above] = False
+    return tree.path_sums(locked) > 0
 
 
 def with_child(tree: Tree, above: int, name: str, new_id: int, index: int | None = None) -> Tree:
@@ -35,11 +43,10 @@ def carved(tree: Tree, above: int, found: Ints, name: str, new_id: int) -> Tree:
     """Gather the found products beneath `above` in a new child. Categories that hold nothing else move in whole."""
     owners = tree.own.owners()
     wanted = flags_of(found, tree.product_count)[tree.own.values]
-    below = tree.inside(above)
-    below[above] = False
-    free = tree.inside(above) & (tree.path_sums(tree.frozen & below) == 0)
+    free = tree.inside(above) & ~held_by_locks(tree, above)
     strangers = tree.subtree_sums(np.bincount(owners[~wanted], minlength=len(tree)))
-    whole = below & free & (strangers == 0) & (tree.sizes > 0)
+    whole = free & (strangers == 0) & (tree.sizes > 0)
+    whole[above] = False
 
     grown = with_child(tree, above, name, new_id)
     child, position = int(tree.end[above]), grown.positions(tree.labels.ids)
@@ -51,7 +58,7 @@ def with_true_rules(tree: Tree, catalog: Catalog, home: int, arrived: Ints) -> T
     """Drop the rules, at and above `home`, that the products which arrived there do not meet."""
     rules = tree.labels.rules.copy()
     for node in tree.path(home):
-        if rules[node] is not None and not rules[node].admits(catalog, arrived).all():
+        if rules[node] is not None and not satisfied(rules[node], catalog, arrived).all():
             rules[node] = None
     return tree.relabelled(rules=rules)
 

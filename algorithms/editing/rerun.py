@@ -1,0 +1,150 @@
+"""Building one subtree again, with any algorithm, and grafting it back."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from algorithms.arrays import Flags, Ints, Rows
+from algorithms.build import build
+from algorithms.catalog import Catalog
+from algorithms.demand.coverage import measure
+from algorithms.demand.sets import Sets
+from algorithms.demand.similarity import SCALE, scaled_thresholds
+from algorithms.diff import adopt
+from algorithms.editing.locks import require_unsealed
+from algorithms.editing.surgery import flags_of, held_by_locks, with_true_rules
+from algorithms.errors import Refused
+from algorithms.problem import Problem, Progress, silent
+from algorithms.settings import BuildSettings, Yardstick
+from algorithms.tree import ROOT, Tree
+
+
+def rerun(
+    tree: Tree, problem: Problem, category: int, settings: BuildSettings, first_id: int, progress: Progress = silent
+) -> Tree:
+    """Rebuild what lies beneath a category. Locks, typed names and the ids of surviving categories are kept."""
+    node = tree.position(category)
+    require_unsealed(tree, node)
+    products = tree.products(node)
+    if not len(products):
+        raise Refused(f"“{tree.labels.names[node]}” has no products to arrange.")
+    old = _subtree(tree, node, products)
+    part = _subproblem(tree, problem, node, old, products, settings)
+    settings = _remaining(settings.resolved(has_searches=len(part.sets.products.values) > 0), tree, node)
+    # Other builders would take a starting tree for fixed top levels.
+    built = build(part, settings, progress, start=old if settings.algorithm == "demand" else None).tree
+    new = adopt(old, built.relabelled(locks=np.zeros_like(built.labels.locks)), first_id)
+    return _grafted(tree, node, _with_locked_parts(new, old, part.catalog), products)
+
+
+def _remaining(settings: BuildSettings, tree: Tree, node: int) -> BuildSettings:
+    """The limits that the rest of the tree leaves for this subtree."""
+    name, depth, others = tree.labels.names[node], int(tree.depth[node]), len(tree) - int(tree.end[node] - node)
+    if settings.max_depth and settings.max_depth <= depth:
+        raise Refused(f"“{name}” is already on level {depth}. Allow more levels, or re-run a category above it.")
+    if settings.max_categories and settings.max_categories <= others:
+        raise Refused(f"The tree has {others:,} categories outside “{name}”. Allow more categories.")
+    return replace(
+        settings,
+        max_depth=settings.max_depth and settings.max_depth - depth,
+        max_categories=settings.max_categories and settings.max_categories - others,
+    )
+
+
+def _subtree(tree: Tree, node: int, products: Ints) -> Tree:
+    """The subtree as a tree of its own, whose products are numbered by their position in `products`."""
+    inside = np.arange(node, tree.end[node])
+    own = tree.own.take(inside)
+    own = Rows(own.offsets, np.searchsorted(products, own.values).astype(np.int32))
+    return Tree((tree.parent[inside] - node).clip(min=-1), own, tree.labels.take(inside), len(products))
+
+
+def _subproblem(tree: Tree, problem: Problem, node: int, old: Tree, products: Ints, yardstick: Yardstick) -> Problem:
+    # An imported tree may hold a product in more branches than this run would choose.
+    allowed = problem.catalog.bounds(yardstick.max_branches)[products] - (tree.homes.sizes[products] - old.homes.sizes)
+    bounds = np.maximum(allowed, old.homes.sizes).astype(np.int32)
+    if node == ROOT:
+        return replace(problem, catalog=replace(problem.catalog, branch_bounds=bounds))
+    return replace(
+        problem,
+        catalog=replace(problem.catalog.take(products), branch_bounds=bounds),
+        sets=_sets_at_stake(tree, problem.sets, node, products, yardstick),
+        existing=problem.existing and _cut_down(problem.existing, products),
+    )
+
+
+def _sets_at_stake(tree: Tree, sets: Sets, node: int, products: Ints, yardstick: Yardstick) -> Sets:
+    """The sets that only a category beneath `node` can cover, cut down to its products.
+
+    A set that reaches outside gets a higher threshold, such that a cover of the part is a cover of the whole.
+    """
+    inside = flags_of(products, tree.product_count)[sets.products.values]
+    sizes, part_sizes = sets.products.sizes, sets.products.keep(inside).sizes
+    threshold = scaled_thresholds(sets, yardstick) / SCALE
+    as_jaccard = threshold / (2 - threshold) if yardstick.similarity == "f1" else threshold
+    raised = as_jaccard * sizes / np.maximum(part_sizes, 1)
+    possible = part_sizes == sizes if yardstick.similarity == "perfect-recall" else raised <= 1 + 1e-12
+    raised = 2 * raised / (1 + raised) if yardstick.similarity == "f1" else raised
+    thresholds = np.where(part_sizes == sizes, sets.thresholds, (np.ceil(raised * SCALE - 1e-6) / SCALE).clip(max=1))
+
+    rows = np.flatnonzero(possible & (part_sizes > 0))
+    today = measure(tree, sets.take(rows), yardstick)
+    elsewhere = today.covered & ((today.category <= node) | (today.category >= tree.end[node]))
+    if yardstick.graded:
+        elsewhere &= today.similarity >= part_sizes[rows] / sizes[rows]
+    return replace(sets, thresholds=thresholds).take(rows[~elsewhere]).within(products, tree.product_count)
+
+
+def _cut_down(existing: Tree, products: Ints) -> Tree:
+    """The categories that tell these products apart."""
+    cut = Tree(existing.parent, existing.homes.take(products).transposed(len(existing)), existing.labels, len(products))
+    return cut.without((cut.sizes == 0) | (cut.sizes == len(products)))
+
+
+def _with_locked_parts(new: Tree, old: Tree, catalog: Catalog) -> Tree:
+    """Put each locked category of `old` back under its parent, with everything that was beneath it."""
+    held = held_by_locks(old, ROOT)
+    if not held.any():
+        return new
+    copies = np.isin(new.labels.ids, old.labels.ids[held])
+    restored = _with_missing_parents(old, held, new.positions(old.labels.ids) >= 0)
+    labels = new.labels.take(~copies) + old.labels.take(restored)
+    parent_ids = np.concatenate((new.without(copies).parent_ids, old.parent_ids[restored]))
+    was = old.positions(labels.ids)
+    rank = np.where(was < 0, len(old), was)
+    shell = Tree.assemble(labels.positions(parent_ids), Rows.from_lists([[]] * len(was)), len(catalog), labels, rank)
+    merged = shell.with_homes(*_homes_around_locks(shell, new, old, held, catalog.branch_bounds))
+    for node in np.flatnonzero(held & ~held[old.parent]):
+        merged = with_true_rules(merged, catalog, merged.position(int(old.parent_ids[node])), old.products(node))
+    return merged.without((merged.sizes == 0) & ~np.isin(merged.labels.ids, old.labels.ids[old.subtree_sums(held) > 0]))
+
+
+def _with_missing_parents(old: Tree, held: Flags, surviving: Flags) -> Flags:
+    restored = held.copy()
+    for node in np.flatnonzero(old.subtree_sums(held))[:0:-1]:
+        restored[old.parent[node]] |= restored[node] and not surviving[old.parent[node]]
+    return restored
+
+
+def _homes_around_locks(shell: Tree, new: Tree, old: Tree, held: Flags, bounds: Ints) -> tuple[Ints, Ints]:
+    """The old homes in locked categories, and the new homes for which the branch bounds then leave room."""
+    locked = old.homes.keep(held[old.homes.values])
+    copies = np.isin(new.labels.ids, old.labels.ids[held])
+    free = new.homes.keep(~copies[new.homes.values] | (locked.sizes == 0)[new.homes.owners()])
+    nth = np.arange(len(free.values)) - free.offsets[free.owners()]
+    free = free.keep(nth < (bounds - locked.sizes)[free.owners()])
+    heirs = np.arange(len(new))
+    for node in np.flatnonzero(copies):
+        heirs[node] = heirs[new.parent[node]]
+    ids = np.concatenate((old.labels.ids[locked.values], new.labels.ids[heirs[free.values]]))
+    return shell.positions(ids), np.concatenate((locked.owners(), free.owners()))
+
+
+def _grafted(tree: Tree, node: int, new: Tree, products: Ints) -> Tree:
+    """`tree`, with what `new` has beneath its root in place of what was beneath `node`."""
+    outside = np.flatnonzero(~tree.inside(node))
+    labels = tree.labels.take(np.append(outside, node)) + new.labels.take(np.arange(1, len(new)))
+    parent_ids = np.concatenate((tree.parent_ids[outside], [tree.parent_ids[node]], new.parent_ids[1:]))
+    own = Rows.stack([tree.own.take(outside), Rows(new.own.offsets, products[new.own.values])])
+    rank = np.concatenate((outside, node + np.arange(len(new))))
+    return Tree.assemble(labels.positions(parent_ids), own, tree.product_count, labels, rank)

@@ -1,0 +1,82 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from algorithms.arrays import Rows
+from algorithms.catalog import Catalog
+from algorithms.demand.coverage import measure
+from algorithms.demand.sets import Sets
+from algorithms.editing import edits
+from algorithms.editing.rerun import rerun
+from algorithms.errors import Refused
+from algorithms.problem import Problem
+from algorithms.settings import ALGORITHMS, BuildSettings
+from algorithms.tree import Lock
+from tests.algorithms.editing.shops import assert_locks_and_rules_hold, id_of, random_shop, tree_of
+from tests.oracles import members, random_tree
+
+TREE = tree_of({"": [], "Men": range(8, 30), "Men/Boots": range(8), "Women": range(30, 40)})
+MEN, BOOTS = 2, 3
+QUICK = BuildSettings(effort="quick", cores=1)
+
+
+def problem_with(**results):
+    sets = Sets.of(list(results), Rows.from_lists(list(results.values())))
+    return Problem(Catalog.of_ids([str(n) for n in range(40)]), sets)
+
+
+@pytest.mark.parametrize("algorithm", ["demand", "ctcr"])
+def test_survivors_keep_their_ids_and_typed_names_and_new_categories_get_new_ids(algorithm):
+    problem = problem_with(boots=range(8), hats=range(10, 18))
+    after = rerun(edits.rename(TREE, BOOTS, "Footwear"), problem, MEN, replace(QUICK, algorithm=algorithm), 70)
+    assert measure(after, problem.sets, QUICK).covered.all()
+    assert id_of(after, "Footwear") == BOOTS
+    assert set(after.labels.ids) - set(TREE.labels.ids) == set(range(70, 70 + len(after) - len(TREE)))
+
+
+@pytest.mark.parametrize("similarity", ["jaccard", "f1"])
+def test_covers_are_aimed_at_whole_result_sets(similarity):
+    # Inside Men, the lost cause looks as good as the others and outweighs them.
+    problem = problem_with(lost_cause=[*range(12, 16), *range(30, 40)], hats=[*range(8, 14), 30], caps=range(14, 20))
+    problem = replace(problem, sets=replace(problem.sets, weights=np.array([9.0, 1, 1])))
+    settings = replace(QUICK, similarity=similarity, threshold=0.85)
+    after = rerun(TREE, problem, MEN, settings, 70)
+    assert measure(after, problem.sets, settings).covered.tolist() == [False, True, True]
+
+
+def test_the_depth_limit_counts_the_levels_above():
+    problem = problem_with(a=range(16), b=range(8), c=range(4))
+    assert rerun(TREE, problem, MEN, replace(QUICK, max_depth=2), 70).depth.max() == 2
+    with pytest.raises(Refused, match="already on level 2"):
+        rerun(TREE, problem, BOOTS, replace(QUICK, max_depth=2), 70)
+
+
+def test_a_locked_subtree_is_not_re_run():
+    with pytest.raises(Refused, match="locked"):
+        rerun(edits.lock(TREE, MEN, Lock.SUBTREE), problem_with(a=range(4)), BOOTS, QUICK, 70)
+
+
+@pytest.mark.parametrize("algorithm", ALGORITHMS)
+def test_every_algorithm_keeps_locks_rules_bounds_and_all_that_is_outside(algorithm):
+    rng = np.random.default_rng(0)
+    for round_ in range(12):
+        branches = int(rng.integers(1, 3))
+        tree, problem = random_shop(rng, branches, products=20, categories=9)
+        problem = replace(problem, existing=random_tree(rng, 20))
+        node = round_ % 2 * int(np.argmax(tree.sizes[1:]) + 1)
+        locks = rng.choice(3, len(tree), p=[0.7, 0.15, 0.15]).astype(np.int8)
+        locks[tree.path(node)] %= 2
+        tree = tree.relabelled(locks=locks)
+        settings = replace(QUICK, algorithm=algorithm, threshold=0.6, max_branches=branches, page_size=2)
+        after = rerun(tree, problem, int(tree.labels.ids[node]), settings, 70)
+        after.validate(problem.catalog.bounds(branches))
+        assert_locks_and_rules_hold(tree, after, problem.catalog)
+        assert set(after.labels.ids[after.frozen]) == set(tree.labels.ids[tree.frozen])
+        assert outside(after, node) == outside(tree, node)
+
+
+def outside(tree, node):
+    held = members(tree)
+    others = [*range(node + 1), *range(tree.end[node], len(tree))]
+    return [(tree.labels.ids[n], tree.parent_ids[n], tree.labels.names[n], held[n]) for n in others]
