@@ -21,6 +21,10 @@ class Project(models.Model):
     yardstick = models.JSONField(default=dict)  # the fields of Yardstick
     importance = models.JSONField(default=dict)  # the fields of Importance
     search_overrides = models.JSONField(default=dict)  # folded search -> {"weight", "threshold", "ignored"}
+    candidate_overrides = models.JSONField(default=dict)  # source -> candidate -> {"threshold", "ignored"}
+    preparation = models.JSONField(default=dict)  # the fields of Preparation
+    curation = models.JSONField(default=dict)  # the fields of Curation
+    set_aside = models.JSONField(default=list)  # paths of the live tree's collections, such as "Sale"
 
     def __str__(self) -> str:
         return self.name
