@@ -81,6 +81,10 @@ class Rows:
         offsets = offsets_of(sizes)
         return Rows(offsets, self.values[np.repeat(self.offsets[rows] - offsets[:-1], sizes) + np.arange(offsets[-1])])
 
+    def padded(self, row_count: int) -> Rows:
+        """With empty rows added, to make `row_count`."""
+        return Rows(np.pad(self.offsets, (0, row_count - len(self)), mode="edge"), self.values)
+
     def keep(self, entries: Flags) -> Rows:
         """The same rows, with only the flagged entries of `values`."""
         return Rows(offsets_of(entries)[self.offsets], self.values[entries])

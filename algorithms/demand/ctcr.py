@@ -1,0 +1,99 @@
+"""The Category Tree Conflict Resolver: Algorithm 1 of Avron et al."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from algorithms.arrays import Flags, Ints, Rows
+from algorithms.demand.assignment import assign_products
+from algorithms.demand.condense import condensed
+from algorithms.demand.conflicts import Leeway, find_conflicts, ranking
+from algorithms.demand.coverage import measure
+from algorithms.demand.independent_set import Hypergraph, heaviest_independent_set
+from algorithms.demand.intermediate import with_intermediates
+from algorithms.demand.sets import Sets
+from algorithms.demand.similarity import SCALE, CoverTest, scaled_thresholds
+from algorithms.problem import Built, Progress, silent
+from algorithms.settings import Yardstick
+from algorithms.tree import ROOT, Tree
+
+# The most conflicts in a component that is solved exactly. Only for Exact does that prove the tree the best.
+PROVABLE_EXACT, PROVABLE_OTHERWISE = 20_000, 100
+
+
+def ctcr_tree(sets: Sets, bounds: Ints, yardstick: Yardstick, progress: Progress = silent) -> Built:
+    """A condensed, unnamed tree, with the products of no covered set in its root."""
+    sets = worth_covering(sets, len(bounds), yardstick)
+    single = _resolve(sets, np.minimum(bounds, 1), yardstick, progress)
+    if not (bounds[sets.products.values] > 1).any():
+        return single
+    trees = [_layered(single.tree, sets, bounds, yardstick, progress), _resolve(sets, bounds, yardstick, progress).tree]
+    return Built(max(trees, key=lambda tree: measure(tree, sets, yardstick).score))
+
+
+def worth_covering(sets: Sets, product_count: int, yardstick: Yardstick) -> Sets:
+    """The sets that have products and weight, and that the root does not satisfy: in rank order, twins merged."""
+    sizes = sets.products.sizes
+    at_root = CoverTest.of(sets, yardstick).slack(sizes, np.full_like(sizes, product_count)) >= 0
+    earned_in_full = sizes == product_count if yardstick.graded else at_root
+    sets = sets.take(np.flatnonzero((sizes > 0) & (sets.weights > 0) & ~earned_in_full))
+    first: dict[tuple[bytes, int], int] = {}
+    keys = zip(map(np.ndarray.tobytes, sets.products), scaled_thresholds(sets, yardstick).tolist(), strict=True)
+    twin = np.fromiter((first.setdefault(key, index) for index, key in enumerate(keys)), np.int64)
+    merged = replace(sets, weights=np.bincount(twin, sets.weights, len(sets)).astype(np.float64))
+    order = ranking(merged)
+    return merged.take(order[merged.weights[order] > 0])
+
+
+def _resolve(sets: Sets, bounds: Ints, yardstick: Yardstick, progress: Progress) -> Built:
+    """One run of Algorithm 1 on ranked sets. A product whose bound is 0 is not to be had."""
+    sets = sets.take(np.flatnonzero(Leeway.of(sets, bounds, yardstick).spare >= 0))
+    if not len(sets):
+        return Built(Tree.flat(len(bounds)), optimal=True)
+    progress("Finding searches in conflict", 0)
+    conflicts = find_conflicts(sets, bounds, yardstick)
+    exact = bool((scaled_thresholds(sets, yardstick) == SCALE).all())
+    graph = Hypergraph(sets.weights, conflicts.pairs, conflicts.triples)
+    chosen, proven = heaviest_independent_set(graph, PROVABLE_EXACT if exact else PROVABLE_OTHERWISE, progress)
+
+    progress("Assigning products", 0)
+    shell, targets = skeleton(sets.take(np.flatnonzero(chosen)), _parents(chosen, conflicts.nested), len(bounds))
+    tree = assign_products(shell, targets, bounds, yardstick)
+    progress("Adding intermediate categories", 0)
+    tree = with_intermediates(tree, targets.products)
+    progress("Condensing the tree", 0)
+    return Built(condensed(tree, sets, yardstick), optimal=exact and proven and conflicts.complete)
+
+
+def _parents(chosen: Flags, nested: Ints) -> Ints:
+    """Per chosen set, the smallest that it must be covered beneath, counting from 1; else the root."""
+    upper, lower = np.cumsum(chosen)[nested[chosen[nested].all(axis=1)]].T
+    parent = np.full(chosen.sum(), ROOT, np.int32)
+    np.maximum.at(parent, lower - 1, upper)
+    return parent
+
+
+def skeleton(sets: Sets, parents: Ints, product_count: int) -> tuple[Tree, Sets]:
+    """An empty tree with a category per set, and the sets in its order, after an empty one for the root."""
+    shell = Tree.assemble([-1, *parents], Rows.from_lists([]).padded(len(sets) + 1), product_count)
+    targets = Sets.of([""], Rows.from_lists([[]]), [0]) + sets
+    return shell, targets.take(shell.labels.ids - 1)
+
+
+def _layered(tree: Tree, sets: Sets, bounds: Ints, yardstick: Yardstick, progress: Progress) -> Tree:
+    """Keep adding branches for the uncovered sets, from the products that may sit in one more.
+
+    Where most products may sit in several branches, pairs of sets do not conflict, and larger groups do. Each layer
+    resolves those as conflicts of pairs.
+    """
+    while not progress("Using further branches", 0):
+        placed = tree.own.keep(tree.own.owners() != ROOT)
+        available = np.bincount(placed.values, minlength=len(bounds)) < bounds
+        uncovered = sets.take(np.flatnonzero(~measure(tree, sets, yardstick).covered))
+        layer = _resolve(uncovered, available.astype(np.int32), yardstick, progress).tree
+        if len(layer) == 1:
+            break
+        parent = np.concatenate((tree.parent, np.where(layer.parent == ROOT, ROOT, layer.parent + len(tree) - 1)[1:]))
+        joined = Tree.assemble(parent, Rows.stack([placed, layer.own.take(range(1, len(layer)))]), len(bounds))
+        tree = joined.with_homes(joined.own.owners(), joined.own.values)
+    return tree
