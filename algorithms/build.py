@@ -1,7 +1,9 @@
 """The library's front door: run any builder by its name."""
 
+from dataclasses import replace
 from pkgutil import resolve_name
 
+from algorithms.demand.candidates import with_candidates
 from algorithms.problem import Builder, Built, Problem, Progress, silent
 from algorithms.settings import BuildSettings
 from algorithms.tree import Tree
@@ -9,16 +11,17 @@ from algorithms.tree import Tree
 # Named, not imported, so that a run loads only its own builder's libraries.
 BUILDERS = {
     "demand": "algorithms.demand.search.builder:build_demand",
-    "ctcr": "algorithms.demand.ctcr:build_ctcr",
-    "cct": "algorithms.demand.cct:build_cct",
-    "ic-q": "algorithms.demand.baselines:build_ic_q",
-    "ic-s": "algorithms.demand.baselines:build_ic_s",
-    "existing": "algorithms.demand.baselines:build_existing",
+    "ctcr": "algorithms.demand.builders:build_ctcr",
+    "cct": "algorithms.demand.builders:build_cct",
+    "ic-q": "algorithms.demand.builders:build_ic_q",
+    "ic-s": "algorithms.demand.builders:build_ic_s",
+    "existing": "algorithms.demand.builders:build_existing",
     "attribute": "algorithms.attributes.builders:build_attribute",
     "attribute-exact": "algorithms.attributes.builders:build_attribute_exact",
     "gencat": "algorithms.attributes.builders:build_gencat",
     "c45": "algorithms.attributes.builders:build_c45",
 }
+STEERED = ("demand", "ctcr", "cct", "ic-q")  # by sets, and so by candidates too
 
 
 def build(
@@ -27,6 +30,8 @@ def build(
     """Build a valid tree that holds every product, optionally improving on `start`."""
     settings = (settings or BuildSettings()).resolved(has_searches=len(problem.sets.products.values) > 0)
     builder: Builder = resolve_name(BUILDERS[str(settings.algorithm)])
-    built = builder(problem, settings, progress, start)
+    steered = with_candidates(problem, settings) if settings.algorithm in STEERED else problem
+    built = builder(steered, settings, progress, start)
     built.tree.validate(problem.catalog.bounds(settings.max_branches))
-    return built
+    # A tree that is best for searches and candidates together need not be best for the searches.
+    return built if steered is problem else replace(built, optimal=False)
