@@ -25,6 +25,9 @@ STORED_CLASSES = {
     "sets": "algorithms.demand.sets:Sets",
     "daily-counts": "algorithms.demand.log:DailyCounts",
     "search-log": "algorithms.demand.log:SearchLog",
+    "word-index": "algorithms.demand.matching:WordIndex",
+    "ledger": "algorithms.demand.preparation:Ledger",
+    "product-changes": "algorithms.turnover:ProductChanges",
     "results": "algorithms.demand.log:Results",
 }
 

@@ -5,9 +5,11 @@ from tempfile import TemporaryFile
 from typing import Any
 from uuid import uuid4
 
+from django.conf import settings
 from django.core.files import File
 from django.core.files.storage import default_storage
 from django.db import models
+from django.urls import reverse
 
 from taxonomy_app.files.arrays import read_arrays, write_arrays
 from taxonomy_app.models.projects import Project
@@ -16,18 +18,6 @@ from taxonomy_app.models.projects import Project
 def stored_name(row: Upload | Snapshot, filename: str) -> str:
     """Never reused, so that whatever is cached under it cannot go stale."""
     return f"projects/{row.project_id}/{uuid4().hex}"
-
-
-class Upload(models.Model):
-    """A file as the user gave it."""
-
-    project = models.ForeignKey(Project, on_delete=models.CASCADE, related_name="uploads")
-    name = models.CharField(max_length=255)
-    file = models.FileField(upload_to=stored_name)
-    created = models.DateTimeField(auto_now_add=True)
-
-    def __str__(self) -> str:
-        return self.name
 
 
 class Snapshot(models.Model):
@@ -49,13 +39,47 @@ class Snapshot(models.Model):
         return snapshot
 
     def load(self) -> Any:
-        return _load(self.file.name)
+        return load_stored(self.file.name)
 
 
-@lru_cache(maxsize=16)
-def _load(name: str) -> Any:
+@lru_cache(maxsize=24)
+def load_stored(name: str) -> Any:
     with default_storage.open(name) as file:
         return read_arrays(file)
+
+
+class Upload(models.Model):
+    """A file as the user gave it and, once imported, what was read from it."""
+
+    class Kind(models.TextChoices):
+        CATALOG = "catalog", "Catalog"
+        QUERIES = "queries", "Searches"
+        RESULTS = "results", "Search results"
+        TREE = "tree", "Live tree"
+        POPULARITY = "popularity", "Popularity"
+
+    class State(models.TextChoices):
+        PENDING = "pending", "Not imported"
+        IN_USE = "in-use", "In use"
+        REPLACED = "replaced", "Replaced"
+
+    project = models.ForeignKey(Project, on_delete=models.CASCADE, related_name="uploads")
+    key = models.UUIDField(default=uuid4)  # names one import of the file and, unlike the id, survives an archive
+    kind = models.CharField(max_length=10, choices=Kind)
+    name = models.CharField(max_length=255)
+    file = models.FileField(upload_to=stored_name)
+    author = models.ForeignKey(settings.AUTH_USER_MODEL, null=True, on_delete=models.SET_NULL, related_name="+")
+    created = models.DateTimeField(auto_now_add=True)
+    state = models.CharField(max_length=10, choices=State, default=State.PENDING)
+    options = models.JSONField(default=dict)  # how the user chose to read it: the fields of Options
+    account = models.JSONField(default=dict)  # what became of every row
+    content = models.ForeignKey(Snapshot, null=True, on_delete=models.RESTRICT, related_name="+")
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("upload", args=[self.project_id, self.pk])
 
 
 class Dataset(models.Model):
@@ -63,9 +87,14 @@ class Dataset(models.Model):
 
     project = models.ForeignKey(Project, on_delete=models.CASCADE, related_name="datasets")
     created = models.DateTimeField(auto_now_add=True)
+    summary = models.TextField(blank=True)  # the change that led to it
+    recipe = models.JSONField(default=dict)  # what it was made from: see reports.datasets.Recipe
+    facts = models.JSONField(default=dict)  # counts and notes, so that a page need not load the arrays
     catalog = models.ForeignKey(Snapshot, on_delete=models.RESTRICT, related_name="+")
-    sets = models.ForeignKey(Snapshot, null=True, on_delete=models.RESTRICT, related_name="+")  # the scored searches
     existing = models.ForeignKey(Snapshot, null=True, on_delete=models.RESTRICT, related_name="+")  # the live tree
+    index = models.ForeignKey(Snapshot, null=True, on_delete=models.RESTRICT, related_name="+")  # of words
+    sets = models.ForeignKey(Snapshot, null=True, on_delete=models.RESTRICT, related_name="+")  # the scored searches
+    ledger = models.ForeignKey(Snapshot, null=True, on_delete=models.RESTRICT, related_name="+")  # all the searches
 
     def __str__(self) -> str:
         return f"Data of {self.created:%Y-%m-%d}"
