@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -24,12 +24,27 @@ class Attribute:
 
 
 @dataclass(frozen=True, eq=False)
+class Origin:
+    """What the shop's file said beyond the products. Joining other files and handing a tree back need it."""
+
+    platform: str
+    id_column: str  # empty where the ids were derived
+    aliases: Sequence[str]  # other ids, such as the SKUs of folded variants
+    alias_of: Ints  # per alias, its product
+    paths: Sequence[Sequence[str]]  # the categories that the file names, each from the top down
+    listed: Rows  # per product, positions in `paths`
+    root: str  # the platform's own root category, left out of `paths`
+    branch_bounds: Ints  # as given, before a live tree raised any
+
+
+@dataclass(frozen=True, eq=False)
 class Catalog:
     ids: Sequence[str]  # distinct
     titles: Sequence[str]  # empty where unknown
     popularity: Floats  # not negative; all ones where unknown
     branch_bounds: Ints  # in how many branches each product may sit; 0 takes the project's default
     attributes: tuple[Attribute, ...] = ()
+    origin: Origin | None = None
 
     @classmethod
     def of_ids(cls, ids: Sequence[str]) -> Catalog:
@@ -44,6 +59,12 @@ class Catalog:
             if attribute.name == name:
                 return attribute
         raise Refused(f"The catalog has no attribute “{name}”.")
+
+    def positions(self, ids: Iterable[str]) -> Ints:
+        """The product that each id or alias names, or -1."""
+        known = dict(zip(self.origin.aliases, self.origin.alias_of.tolist(), strict=True)) if self.origin else {}
+        known.update(zip(self.ids, range(len(self)), strict=True))
+        return np.fromiter((known.get(name, -1) for name in ids), np.int32)
 
     def bounds(self, max_branches: int) -> Ints:
         """Each product's branch bound, under a default of `max_branches` (0: no limit)."""

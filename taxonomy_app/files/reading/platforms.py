@@ -1,0 +1,132 @@
+"""What is particular to each shop platform's catalog export. One reader does the rest.
+
+Column patterns match a whole `vocabulary.key_of` a name: lower case, letters and digits only.
+"""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+
+@dataclass(frozen=True, kw_only=True)
+class Platform:
+    label: str
+    signatures: tuple[str, ...] = ()  # it is this platform when, for one of these, each pattern matches a column
+    handed_back: str = ""  # or when it is a bare import file: this matches the header, a line break and a category
+    roles: Mapping[str, str] = field(default_factory=dict)  # role -> patterns, best first
+    closed: bool = False  # its other columns are bookkeeping, never attributes
+    naming: str = ""  # where it matches a column's name, its group is the attribute's name
+    values_separator: str = ""  # between the values of any attribute
+    level_separator: str = ""
+    branch_separator: str = ""
+    escaped: str = ""  # the separator that a backslash makes part of a name
+    html: bool = False  # names hold entities, such as &amp;
+    rooted: bool = False  # every path starts at a root category that shoppers never see
+    coded: bool = False  # categories are named by their codes
+    category_url: str = "/{path}"  # of `path`, the slugs from the top down, or `handle`, the same joined by hyphens
+
+    def made(self, keys: list[str], opening: str) -> bool:
+        return bool(self.handed_back and re.match(self.handed_back, opening)) or any(
+            all(any(re.fullmatch(pattern, key) for key in keys) for pattern in signature.split())
+            for signature in self.signatures
+        )
+
+
+_WOO_ATTRIBUTE_NAME = r"attribute?\d+name|nomdelattribut\d+|nombredelatributo\d+"
+_WOO_PARENT = "parent|ubergeordnetesprodukt|superior"
+_WOO_PRICE = "regularprice|regularerpreis|tarifregulier|precionormal"
+
+PLATFORMS = {
+    "shopify": Platform(
+        label="Shopify",
+        signatures=(r"(url)?handle option1name|variant(sku|price)|bodyhtml|vendor",),
+        roles={
+            "id": "handle urlhandle",
+            "title": "title",
+            "alias": "variantsku sku",
+            "category": "productcategory standard(ized)?producttype (custom)?(product)?type",
+            "option-name": r"option\dname",
+            "option-value": r"option\dvalue",
+            "values": "tags",
+            "attribute": "vendor (custom)?(product)?type (variant)?price googleshopping(gender|agegroup)",
+            "auto": ".*metafields?.*",
+        },
+        closed=True,
+        naming=r"(?i)(?:Variant |Google Shopping / |Metafield: \w+\.)?(.+?)(?: \(.*metafields.*\)| \[.*\])?",
+        values_separator=";",
+        level_separator=">",
+        branch_separator="none",
+        category_url="/collections/{handle}",
+    ),
+    "woocommerce": Platform(
+        label="WooCommerce",
+        signatures=(_WOO_ATTRIBUTE_NAME, f"{_WOO_PRICE} categories|kategorien|categorias"),
+        handed_back=r"(ID|SKU),Categories\n",
+        roles={
+            "id": "id sku artikelnummer ugs",
+            "title": "name nom nombre",
+            "alias": "sku artikelnummer ugs",
+            "parent": _WOO_PARENT,
+            "category": "categories kategorien categorias",
+            "option-name": _WOO_ATTRIBUTE_NAME,
+            "option-value": r"attribute?\d+(values?|werte?) valeursdelattribut\d+ valoresdelatributo\d+",
+            "values": "tags brands schlagworter marken etiquettes marques etiquetas marcas",
+            "attribute": rf"{_WOO_PRICE} (weight|length|width|height)\w{{1,3}}",
+        },
+        closed=True,
+        values_separator=",",
+        level_separator=">",
+        branch_separator=",",
+        escaped=",",
+        html=True,
+        category_url="/product-category/{path}/",
+    ),
+    "magento": Platform(
+        label="Magento",
+        signatures=("sku attributesetcode|storeviewcode|additionalattributes|configurablevariations|productwebsites",),
+        handed_back=r"sku,categories\n(Default Category|[^/>]+/\S)",
+        roles={
+            "id": "sku",
+            "title": "name",
+            "category": "categories",
+            "pairs": "additionalattributes",
+            "variants": "configurablevariations",
+            "ignore": """storeviewcode attributesetcode product(type|websites|online|options.*) .*config.* .*qty.*
+                (special|map|msrp).* (custom|page)(design|layout).* new(from|to).* display.* gift.* allow.* is.*
+                (related|crosssell|upsell|associated|bundle|downloadable).* customoptions hidefrom.* deferred.*""",
+        },
+        values_separator="|",
+        level_separator="/",
+        escaped="/",
+        rooted=True,
+        category_url="/{path}.html",
+    ),
+    "akeneo": Platform(
+        label="Akeneo",
+        signatures=("sku|identifier|uuid family enabled|groups|categories",),
+        handed_back=r"sku;categories\n[\w,]*$",
+        roles={
+            "id": "sku identifier uuid",
+            "parent": "parent",
+            "category": "categories",
+            "ignore": "enabled .*groups .+products .+productmodels .+unit",
+        },
+        naming=r"(.+?)-(?:[a-z]{2}_[A-Z]{2}|[A-Z]{3})(?:-\w+)?",
+        values_separator=",",
+        level_separator="none",
+        branch_separator=",",
+        coded=True,
+    ),
+    "google": Platform(
+        label="Google Merchant",
+        signatures=("id title googleproductcategory|imagelink|itemgroupid",),
+        roles={
+            "id": "id",
+            "title": "title",
+            "category": "producttype googleproductcategory",
+            "ignore": r"googleproductcategory customlabel\d identifierexists adult isbundle .*destination",
+        },
+        level_separator=">",
+    ),
+    "table": Platform(label="Any table"),
+}

@@ -1,0 +1,114 @@
+"""The products that each search returned: ratings, scores, ranks, click logs and the CTCR authors' JSON."""
+
+import math
+
+import numpy as np
+
+from algorithms.arrays import Floats, Longs, Rows, objects
+from algorithms.demand.log import Results
+from algorithms.errors import Refused
+from taxonomy_app.files.reading import vocabulary as names
+from taxonomy_app.files.reading.numbers import needed_numbers, numbers_in
+from taxonomy_app.files.reading.options import NO_HEADER
+from taxonomy_app.files.reading.records import given_sets, parse_json
+from taxonomy_app.files.reading.searches import assign_query, fold_spellings, skip_non_searches
+from taxonomy_app.files.reading.sources import File, open_text, unpacked
+from taxonomy_app.files.reading.table import Column, Table
+
+_MEASURES = {"rating": names.RATING, "score": names.SCORE, "clicks": names.CLICKS, "rank": names.RANK}
+# The labels of the WANDS and ESCI data sets, and of yes-or-no judgments.
+_GRADES = {"exact": "3", "partial": "1", "substitute": "1", "complement": "0", "irrelevant": "0", "relevant": "3"}
+_GRADES |= {"e": "3", "s": "1", "c": "0", "i": "0", "yes": "1", "no": "0", "true": "1", "false": "0"}
+
+
+def guess_result_roles(table: Table) -> None:
+    assign_query(table)
+    table.assign("id", table.named(f"{names.ANY_ID} product item doc(ument)? result"))
+    if table.options.header_row == NO_HEADER:
+        table.assign("id", table.undecided())
+        table.assign("rating", table.undecided())
+    for role, patterns in _MEASURES.items():
+        if not table.having(*_MEASURES):
+            table.assign(role, table.named(patterns))
+    table.assign("count", table.named("searches (search|query)(count|volume|frequency) count frequency weight"))
+
+
+def read_results(table: Table) -> Results:
+    query, product = table.needed("query"), table.needed("id")
+    skip_non_searches(table, query)
+    kind, relevance = _relevance(table)
+    count = table.one("count")
+    texts, searches = fold_spellings(query, np.ones(len(table)))
+    table.record("note", ~product.filled, "These rows name a search and no product, so it may have no results.")
+
+    width = len(product.values)
+    keys = searches.astype(np.int64) * width + product.codes
+    pairs, pair_of = np.unique(keys, return_inverse=True)
+    if len(pairs) < len(keys):
+        table.fold(pair_of, "The same search and product are in an earlier row.")
+    if not kind and not count and len(pairs) < 0.95 * len(keys):
+        table.account.note("Pairs repeat, so each row was counted as one click.")
+        kind, relevance = "clicks", np.ones(len(table))
+    found = pairs % width > 0
+    return Results(
+        texts,
+        _counts(table, count, query, searches) if count else None,
+        objects(product.values[1:]),
+        Rows.from_pairs(pairs[found] // width, pairs[found] % width - 1, len(texts)),
+        _per_pair(kind, relevance, pair_of)[found] if kind else None,
+        kind,
+    )
+
+
+def _relevance(table: Table) -> tuple[str, Floats]:
+    """The kind of measure that the file has, if any, and its value in each row. Higher is better."""
+    columns = table.having(*_MEASURES)
+    if len(columns) > 1:
+        raise Refused("Only one column can be the rating, score, rank or clicks.")
+    if not columns:
+        return "", np.empty(0)
+    column = columns[0]
+    graded = column.mapped(lambda text: _GRADES.get(text.casefold(), text))
+    column.values, column.codes = graded.values, graded.codes
+    numbers = needed_numbers(table, column, whole=column.role == "clicks")
+    return column.role, -numbers if column.role == "rank" else numbers
+
+
+def _per_pair(kind: str, relevance: Floats, pair_of: Longs) -> Floats:
+    """Clicks add up, raters are averaged, and the best rank or score counts."""
+    if kind in ("clicks", "rating"):
+        return np.bincount(pair_of, relevance) / (np.bincount(pair_of) if kind == "rating" else 1)
+    best = np.full(pair_of.max() + 1, -np.inf)
+    np.maximum.at(best, pair_of, relevance)
+    return best
+
+
+def _counts(table: Table, count: Column, query: Column, searches: np.ndarray) -> Floats:
+    """A search's count is repeated on each of its rows, and its spellings add up."""
+    numbers = numbers_in(count, table, whole=True).per_row
+    table.record("note", count.filled & ~(numbers >= 0), f"“{count.name}” is not a count in these rows.")
+    per_spelling, search_of = np.zeros(len(query.values)), np.zeros(len(query.values), np.int64)
+    np.fmax.at(per_spelling, query.codes, numbers)
+    search_of[query.codes] = searches
+    return np.bincount(search_of, per_spelling)
+
+
+def read_sets(file: File) -> dict[str, tuple[list[str], float]]:
+    """The CTCR authors' JSON exactly as given, with nothing folded or cleaned."""
+    try:
+        sets = given_sets(parse_json(open_text(unpacked(file).data)[0].read()))
+        if sets is None:
+            raise Refused('Sets must be JSON of the form {"query": [["item", ...], weight], ...}.')
+        return {text: (ids, _weight(text, weight)) for text, (ids, weight) in sets.items()}
+    except (Refused, UnicodeError) as error:
+        raise Refused(f"{file.name}: {error}") from error
+
+
+def _weight(text: str, given: str) -> float:
+    try:
+        weight = float(given)
+    except ValueError:
+        weight = math.nan
+    if not 0 <= weight < math.inf:
+        raise Refused(f"The weight of “{text}” must be a number, 0 or more, not “{given}”.")
+    return weight

@@ -1,0 +1,72 @@
+"""Excel and OpenDocument spreadsheets."""
+
+import re
+from collections.abc import Iterator
+from io import BytesIO
+from itertools import islice
+from typing import Any
+from zipfile import ZipFile
+
+from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetTypeEnum
+
+from algorithms.errors import Refused
+from taxonomy_app.files.reading.grid import HEAD_ROWS, Row, fill_from_grid, find_header
+from taxonomy_app.files.reading.limits import MAX_SHEET_CELLS, check_limit
+from taxonomy_app.files.reading.table import Table, listing
+
+_DIMENSION = re.compile(rb'<(?:\w+:)?dimension ref="[A-Z]+\d+:([A-Z]{1,3})(\d{1,9})"')
+
+
+def check_dimensions(archive: ZipFile) -> None:
+    """One stray cell in a sheet's far corner would have calamine allocate the whole rectangle."""
+    for name in archive.namelist():
+        if name.startswith("xl/worksheets/"):
+            with archive.open(name) as sheet:
+                corner = _DIMENSION.search(sheet.read(4096))
+            if corner:
+                width = sum((letter - ord("@")) * 26**place for place, letter in enumerate(corner[1][::-1]))
+                check_limit(width * int(corner[2]), MAX_SHEET_CELLS, "cells in a sheet")
+
+
+def read_workbook(table: Table, data: bytes, limit: int | None) -> Table:
+    try:
+        workbook = CalamineWorkbook.from_filelike(BytesIO(data))
+        names = [sheet.name for sheet in workbook.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
+        sheets = map(workbook.get_sheet_by_name, offer_sheets(table, names))
+        sheet = max(sheets, key=lambda sheet: _promise(sheet, table.kind))
+    except CalamineError as error:
+        raise Refused(f"The workbook cannot be opened ({error}). Save it again, without a password.") from error
+    choose_sheet(table, sheet.name)
+    fill_from_grid(table, _rows(sheet), limit)
+    return table
+
+
+def offer_sheets(table: Table, names: list[str]) -> list[str]:
+    """The sheets, or the files of an archive, to choose among."""
+    table.sheets = names
+    if not names:
+        raise Refused("The file is empty.")
+    if table.options.sheet and table.options.sheet not in names:
+        raise Refused(f"There is no sheet “{table.options.sheet}”, only {listing(names, 10)}.")
+    return [table.options.sheet] if table.options.sheet else names
+
+
+def choose_sheet(table: Table, name: str) -> None:
+    table.settle(sheet=name)
+    if others := [other for other in table.sheets if other != name]:
+        table.account.note(f"“{name}” was read, and not {listing(others)}.")
+
+
+def _promise(sheet: CalamineSheet, kind: str) -> tuple[int, int]:
+    return find_header(list(islice(_rows(sheet), HEAD_ROWS)), kind, 0).familiarity, sheet.height
+
+
+def _rows(sheet: CalamineSheet) -> Iterator[Row]:
+    return (list(map(_text, row)) for row in (sheet.iter_rows() if sheet.height else ()))
+
+
+def _text(cell: Any) -> str:
+    if isinstance(cell, float):
+        # Whole numbers in full, because they may be ids. Others to the 15 digits that a spreadsheet shows.
+        return str(int(cell)) if cell.is_integer() else f"{cell:.15g}"
+    return str(cell)
