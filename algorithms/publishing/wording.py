@@ -2,6 +2,10 @@
 
 from collections.abc import Sequence
 
+from algorithms.tree import ROOT_NAME
+
+LONGEST_LIST = 42  # characters
+
 
 def _words(text: str) -> frozenset[str]:
     return frozenset(text.split())
@@ -66,8 +70,19 @@ def tidy(text: str) -> str:
 
 
 def listed(names: Sequence[str]) -> str:
-    """As a shop would list them: "Faucets, Sinks & Toilets"."""
-    return f"{', '.join(names[:-1])} & {names[-1]}" if len(names) > 1 else names[0]
+    """The first few names, as a shop would list them: "Faucets, Sinks & Toilets"."""
+    shown = [names[0]]
+    for name in names[1:]:
+        if len(shown) < 3 and len(", ".join([*shown, name])) <= LONGEST_LIST and name not in shown:
+            shown.append(name)
+    if len(shown) == 1:
+        return f"{shown[0]} & More" if len(set(names)) > 1 else shown[0]
+    return f"{', '.join(shown[:-1])} & {shown[-1]}"
+
+
+def more(name: str) -> str:
+    """For what is left of a category once its subcategories have taken their share."""
+    return "More Products" if name in ("", ROOT_NAME) or name.startswith("More ") else f"More {name}"
 
 
 def name_key(name: str) -> str:

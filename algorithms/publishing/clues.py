@@ -1,0 +1,156 @@
+"""What is known about each product, in the one form that grouping, placing and naming all read."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from scipy import sparse
+
+from algorithms.arrays import Ints, Longs, Rows, offsets_of
+from algorithms.catalog import Attribute
+from algorithms.problem import Problem
+from algorithms.publishing import wording
+from algorithms.publishing.words import Words
+from algorithms.tree import Tree
+
+SAMPLE_SIZE = 32  # products that stand for a category
+MOST = 0.6  # the share of a category that a value must describe, to describe the category
+NEARLY_ALL = 0.8
+
+
+@dataclass(frozen=True, eq=False)
+class Facet:
+    """One way to tell products apart, such as their brand."""
+
+    of_product: Ints  # -1 where it says nothing
+    name: Callable[[int], str]  # of a value, fit for a category
+    title: str = ""  # of an attribute
+
+    def describing(self, samples: Rows, share: float = MOST) -> Ints:
+        """Per row of products, the value that this share of them have, or -1. The share is above one half."""
+        values = self.of_product[samples.values]
+        if len(values) == len(samples) and samples.sizes.all():
+            return values
+        pairs, counts = np.unique(samples.owners().astype(np.int64) << 32 | (values + 1), return_counts=True)
+        pairs = pairs[counts >= share * samples.sizes[pairs >> 32]]
+        described = np.full(len(samples), -1, np.int32)
+        described[pairs >> 32] = (pairs & 0xFFFFFFFF) - 1
+        return described
+
+
+def samples_of(tree: Tree) -> Rows:
+    """Per category, up to SAMPLE_SIZE products spread evenly over its subtree, in no order."""
+    starts = tree.own.offsets[:-1]
+    listed = tree.own.offsets[tree.end] - starts
+    sizes = np.minimum(listed, SAMPLE_SIZE)
+    offsets = offsets_of(sizes)
+    rows = np.repeat(np.arange(len(tree)), sizes)
+    steps = (np.arange(len(rows)) - offsets[rows]) * listed[rows] // sizes[rows]
+    return Rows(offsets, tree.own.values[starts[rows] + steps])
+
+
+@dataclass(frozen=True, eq=False)
+class Clues:
+    """Where the catalog has no titles, the searches that find a product stand in for its title."""
+
+    problem: Problem
+
+    @cached_property
+    def titled(self) -> bool:
+        return any(self.problem.catalog.titles)
+
+    @cached_property
+    def words(self) -> Words:
+        return Words.of(self.problem.catalog.titles if self.titled else self.problem.sets.texts.tolist())
+
+    @cached_property
+    def searches(self) -> Rows:
+        """Per product, the sets that hold it."""
+        return self.problem.sets.products.transposed(len(self.problem.catalog))
+
+    def terms(self, products: Ints) -> sparse.csr_array:
+        """These products by their words and, where there are no titles, by the searches that they share."""
+        if self.titled:
+            return self.words.of_text.take(products).matrix(len(self.words), np.float32)
+        return self.searches.take(products).matrix(len(self.problem.sets), np.float32) @ self._terms_of_searches
+
+    @cached_property
+    def _terms_of_searches(self) -> sparse.csr_array:
+        words = self.words.of_text.matrix(len(self.words), np.float32)
+        return sparse.hstack([words, sparse.eye_array(words.shape[0], dtype=np.float32)], format="csr")
+
+    @cached_property
+    def facets(self) -> list[Facet]:
+        """The most telling first."""
+        return [*self.levels, self.kind, self.phrase, *self.attributes, *([] if self.titled else [self.search])]
+
+    @cached_property
+    def levels(self) -> list[Facet]:
+        """The existing tree, level by level from the top."""
+        tree = self.problem.existing
+        if tree is None:
+            return []
+        levels = []
+        ancestors = _first_values(tree.homes)
+        for depth in range(tree.depth.max(), 0, -1):
+            here = tree.depth[ancestors] == depth
+            levels.append(Facet(np.where(here, ancestors, -1), tree.labels.names.__getitem__))
+            ancestors = np.where(here, tree.parent[ancestors], ancestors)
+        return levels[::-1]
+
+    @cached_property
+    def kind(self) -> Facet:
+        """What a product is, by the head noun of its title: "Faucets"."""
+        heads, before = self.words.heads
+        vague = [self.words.numbers.get(wording.stem(noun), -1) for noun in wording.VAGUE_NOUNS]
+        return self._nouns(heads, np.where(np.isin(heads, vague), before, -1))
+
+    @cached_property
+    def phrase(self) -> Facet:
+        """The head noun with the word before it: "Kitchen Faucets"."""
+        heads, before = self.words.heads
+        return self._nouns(np.where(before >= 0, heads, -1), before)
+
+    @cached_property
+    def search(self) -> Facet:
+        """The heaviest search that finds a product."""
+        sets = self.problem.sets
+        order = np.argsort(-sets.weights, kind="stable")
+        ranks = _first_values(sets.products.take(order).transposed(len(self.problem.catalog)))
+        return Facet(np.append(order, -1)[ranks].astype(np.int32), lambda search: self.words.tidy(sets.texts[search]))
+
+    @cached_property
+    def attributes(self) -> list[Facet]:
+        barred = self.problem.importance.barred
+        usable = [each for each in self.problem.catalog.attributes if each.numbers is None and each.name not in barred]
+        return [_attribute_facet(attribute) for attribute in usable]
+
+    def _nouns(self, heads: Ints, before: Ints) -> Facet:
+        pairs: Longs
+        pairs, values = np.unique(heads.astype(np.int64) << 32 | (before + 1), return_inverse=True)
+        of_text = np.where(heads >= 0, values, -1).astype(np.int32)
+
+        def name(value: int) -> str:
+            head, modifier = divmod(int(pairs[value]), 1 << 32)
+            text = self.words.tidy(" ".join(self.words.spellings[word] for word in (modifier - 1, head) if word >= 0))
+            return wording.plural(text) if self.words.english else text
+
+        return Facet(of_text if self.titled else np.append(of_text, np.int32(-1))[self.search.of_product], name)
+
+
+def _attribute_facet(attribute: Attribute) -> Facet:
+    title = wording.tidy(attribute.name.replace("_", " "))
+
+    def name(value: int) -> str:
+        text = wording.tidy(attribute.values[value])
+        speaks = any(map(str.isalpha, text)) and len(text) > 1 and text.lower() not in ("yes", "no", "true", "false")
+        return text if speaks else f"{title}: {text}"
+
+    return Facet(_first_values(attribute.of_product), name, title)
+
+
+def _first_values(rows: Rows) -> Ints:
+    return np.where(rows.sizes > 0, np.append(rows.values, np.int32(-1))[rows.offsets[:-1]], -1)

@@ -1,0 +1,76 @@
+"""From a tree that covers searches to one that a shop would publish."""
+
+import numpy as np
+
+from algorithms.arrays import Floats
+from algorithms.demand.coverage import Coverage, measure
+from algorithms.problem import Problem, Progress, silent
+from algorithms.publishing.clues import Clues
+from algorithms.publishing.grouping import group
+from algorithms.publishing.limits import Limits, anchored, prune, trim
+from algorithms.publishing.naming import name_covers, name_the_rest
+from algorithms.publishing.placement import place_leftovers
+from algorithms.settings import BuildSettings
+from algorithms.tree import Tree
+
+
+def finish(tree: Tree, problem: Problem, settings: BuildSettings, progress: Progress = silent) -> Tree:
+    """Find homes for the root's own products, meet the shape limits, and name and order the categories.
+
+    A cover is lost only to a limit. Names and ids that arrive are kept, and so is whatever is locked.
+    """
+    return _publish(tree, problem, settings, progress, with_leftovers=True)
+
+
+def label(tree: Tree, problem: Problem, settings: BuildSettings) -> Tree:
+    """`finish`, but every product stays in its category unless a limit dissolves that."""
+    return _publish(tree, problem, settings, silent, with_leftovers=False)
+
+
+def _publish(tree: Tree, problem: Problem, settings: BuildSettings, progress: Progress, with_leftovers: bool) -> Tree:
+    clues, limits = Clues(problem), Limits.of(settings)
+    given = tree.labels.ids[tree.labels.names != ""]
+    first_id = int(tree.labels.ids.max()) + 1
+    tree, coverage = _within_reach(tree, problem, settings)
+    if with_leftovers:
+        progress("Placing products", 0.0)
+        tree = place_leftovers(tree, clues, coverage, settings)
+    progress("Grouping and naming categories", 0.0)
+    appeal = _appeal(tree, coverage)
+    tree = group(name_covers(tree, clues, coverage), clues, settings, appeal, first_id, with_leftovers)
+    if 0 < settings.max_categories < len(tree):
+        worth = _worth(tree, measure(tree, problem.sets, settings))
+        tree = trim(tree, worth, settings.max_categories, limits.width)
+    return name_the_rest(tree, clues, np.isin(tree.labels.ids, given))
+
+
+def _within_reach(tree: Tree, problem: Problem, settings: BuildSettings) -> tuple[Tree, Coverage]:
+    """Without the categories that are too small, or that no grouping could fit within the limits."""
+    small = (tree.sizes < settings.min_products) & ~anchored(tree)
+    if small.any():
+        tree = tree.without(small)
+    coverage = measure(tree, problem.sets, settings)
+    pruned = prune(tree, _worth(tree, coverage), Limits.of(settings))
+    return pruned, coverage if pruned is tree else measure(pruned, problem.sets, settings)
+
+
+def _earnings(tree: Tree, coverage: Coverage) -> Floats:
+    return np.bincount(coverage.category, coverage.earned, len(tree)).astype(np.float64)
+
+
+def _worth(tree: Tree, coverage: Coverage) -> Floats:
+    """What each category earns, and a trifle that favours the larger of equals and is never zero."""
+    earned = _earnings(tree, coverage)
+    trifle = earned[earned > 0].min(initial=1) / 1000
+    ranks = np.argsort(np.argsort(tree.sizes, kind="stable")) + 1
+    return earned + np.maximum(earned / 1000, trifle) * ranks / len(tree)
+
+
+def _appeal(tree: Tree, coverage: Coverage) -> Floats:
+    """The most searched come first. Siblings keep their order where all arrive named, or one is locked."""
+    appeal = tree.subtree_sums(_earnings(tree, coverage)) + tree.sizes / max(tree.product_count, 1)
+    parents = tree.parent[1:]
+    unnamed = np.bincount(parents, tree.labels.names[1:] == "", len(tree))
+    locked = np.bincount(parents, tree.frozen[1:], len(tree))
+    settled = np.append(False, ((unnamed == 0) | (locked > 0))[parents])
+    return np.where(settled, len(tree) - np.arange(len(tree)), appeal)

@@ -1,0 +1,151 @@
+from collections import Counter
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from algorithms.arrays import Rows
+from algorithms.catalog import Attribute, Catalog
+from algorithms.demand.coverage import measure
+from algorithms.demand.sets import Sets
+from algorithms.problem import Problem
+from algorithms.publishing.finish import finish, label
+from algorithms.settings import BuildSettings
+from algorithms.tree import ROOT, Lock, Tree
+from tests.oracles import VARIANTS, members, random_tree
+
+WORDS = ["Acme", "Borel", "Cordless", "Oak", "Drill", "Saw", "Lamp", "Rug", "with", "-", "Black", "(2-Pack)"]
+
+
+def settings_of(**values):
+    return BuildSettings(**values).resolved(has_searches=True)
+
+
+def unnamed(tree):
+    return tree.relabelled(names=np.full(len(tree), "", object))
+
+
+def random_case(rng, products=150):
+    """A tree with wide and deep parts, a third of its products in the root, and searches near its categories."""
+    count = rng.integers(1, 70)
+    parent = [-1] + [rng.choice([0, node - 1, rng.integers(node)]) for node in range(1, count)]
+    shell = Tree.assemble(parent, Rows.from_lists([[]] * count), products)
+    placed = rng.integers(products, size=products) if rng.random() < 0.3 else rng.permutation(products)[:100]
+    tree = unnamed(shell.with_homes(rng.integers(count, size=len(placed)), placed))
+    found = [[*tree.products(node), *rng.integers(products, size=rng.integers(2))] for node in range(count)]
+    texts = [" ".join(rng.choice(WORDS, 2)).lower() for _ in found]
+    sets = Sets.of(texts, Rows.from_lists(found), rng.integers(0, 9, count))
+    catalog = Catalog.of_ids([f"P{number}" for number in range(products)])
+    if rng.random() < 0.7:
+        brand = Attribute("brand", WORDS[:3], Rows.from_lists(rng.integers(3, size=(products, 1))))
+        titles = [" ".join(rng.choice(WORDS, rng.integers(5))) for _ in range(products)]
+        catalog = replace(catalog, titles=titles, attributes=(brand,))
+    return tree, Problem(catalog, sets, random_tree(rng, products) if rng.random() < 0.4 else None)
+
+
+def random_limits(rng):
+    return {
+        "max_depth": rng.choice([0, 1, 2, 3, 5, 8]),
+        "max_children": rng.choice([0, 1, 2, 3, 5, 30]),
+        "min_products": rng.choice([0, 1, 1, 4, 40]),
+        "max_categories": rng.choice([0, 0, 0, 1, 5, 25]),
+        "page_size": rng.choice([1, 3, 24]),
+    }
+
+
+@pytest.mark.parametrize("step", [finish, label])
+def test_any_tree_ends_within_any_limits_and_named(step):
+    rng = np.random.default_rng(0)
+    for _ in range(250):
+        tree, problem = random_case(rng)
+        settings = settings_of(**{name: int(value) for name, value in random_limits(rng).items()})
+        done = step(tree, problem, settings)
+        done.validate(np.maximum(tree.homes.sizes, 1))
+        assert done.depth.max() <= (settings.max_depth or np.inf)
+        assert done.children.sizes.max() <= (settings.max_children or np.inf)
+        assert len(done) <= (settings.max_categories or np.inf)
+        assert done.sizes.min() >= settings.min_products
+        assert all(done.labels.names)
+        assert max(Counter(zip(done.parent, map(str.casefold, done.labels.names), strict=True)).values()) == 1
+
+
+@pytest.mark.parametrize("variant", VARIANTS, ids=str)
+def test_no_search_earns_less_where_depth_is_free(variant):
+    rng = np.random.default_rng(1)
+    for _ in range(40):
+        tree, problem = random_case(rng)
+        settings = settings_of(**variant, threshold=0.6, max_depth=0, max_children=4, page_size=2)
+        before, after = (measure(each, problem.sets, settings) for each in (tree, finish(tree, problem, settings)))
+        assert (after.earned >= before.earned - 1e-12).all()
+
+
+def test_locked_categories_keep_name_parent_and_products_whatever_the_limits():
+    rng = np.random.default_rng(2)
+    for _ in range(150):
+        tree, problem = random_case(rng)
+        locks = rng.choice(list(Lock), len(tree), p=[0.9, 0.07, 0.03]).astype(np.int8)
+        tree = tree.relabelled(locks=locks)
+        tree = tree.relabelled(names=np.where(tree.frozen, "Mine", "").astype(object))
+        done = finish(tree, problem, settings_of(**{name: int(value) for name, value in random_limits(rng).items()}))
+        before, after = members(tree), members(done)
+        for node in np.flatnonzero(tree.frozen[1:]) + 1:
+            now = done.position(tree.labels.ids[node])
+            assert (done.labels.names[now], after[now]) == ("Mine", before[node])
+            assert done.labels.ids[done.parent[now]] == tree.labels.ids[tree.parent[node]]
+
+
+def test_the_same_input_gives_the_same_tree():
+    tree, problem = random_case(np.random.default_rng(3))
+    first, second = (finish(tree, problem, settings_of(max_children=3)) for _ in range(2))
+    assert (first.labels.names.tolist(), members(first)) == (second.labels.names.tolist(), members(second))
+
+
+def shop(titles, searches, covers):
+    """A catalog, searches as {text: (products, weight)}, and a flat tree of the given product lists."""
+    catalog = replace(Catalog.of_ids([str(number) for number in range(len(titles))]), titles=titles)
+    found, weights = zip(*searches.values(), strict=True)
+    shell = Tree.assemble([-1] + [ROOT] * len(covers), Rows.from_lists([[]] * (len(covers) + 1)), len(titles))
+    held = Rows.from_lists([[], *covers])
+    problem = Problem(catalog, Sets.of(list(searches), Rows.from_lists(found), weights))
+    return unnamed(shell.with_homes(held.owners(), held.values)), problem
+
+
+def paths(tree):
+    return {" > ".join(tree.labels.names[tree.path(node)[1:]]): tree.own[node].tolist() for node in range(len(tree))}
+
+
+def test_a_tight_limit_gives_up_the_lightest_covers():
+    searches = {text: ([number], weight) for number, (text, weight) in enumerate({"a": 2, "b": 9, "c": 5}.items())}
+    tree, problem = shop([""] * 4, searches, [[0], [1], [2]])
+    for limits in ({"max_depth": 1, "max_children": 2}, {"max_categories": 3}):
+        assert list(paths(label(tree, problem, settings_of(**limits)))) == ["", "B", "C"]
+
+
+def test_a_category_takes_the_heaviest_search_spelled_as_the_titles_spell_it():
+    searches = {"television": ([0, 1], 1), "lg  tvs for ipad": ([0, 1], 5)}
+    tree, problem = shop(["LG TV", "LG TV", "iPad"], searches, [[0, 1]])
+    assert "LG TVs for iPad" in paths(finish(tree, problem, settings_of()))
+
+
+def test_leftovers_join_the_category_that_they_fit_until_its_slack_is_spent():
+    titles = ["Acme Drill"] * 10 + ["Acme Drill Bit", "Borel Drill"]
+    tree, problem = shop(titles, {"acme drill": (list(range(4)), 1)}, [list(range(4))])
+    assert paths(finish(tree, problem, settings_of()))["Acme Drill"] == [0, 1, 2, 3, 4]
+
+
+def test_leftovers_are_subdivided_by_what_they_are():
+    titles = ["Oak Table with Drawer"] * 20 + ["Borel - Desk Lamp - Black"] * 15 + ["Acme Drill"]
+    tree, problem = shop(titles, {"drill": ([35], 1)}, [[35]])
+    expected = {"": [], "Drill": [35], "Oak Tables": list(range(20)), "Desk Lamps": list(range(20, 35))}
+    assert paths(finish(tree, problem, settings_of())) == expected
+
+
+def test_a_wide_level_is_grouped_by_what_the_searches_are_about():
+    texts = ["red lamp", "red saw", "tall lamp", "small saw", "old lamp", "new saw"]
+    searches = {text: ([number], 9 - number) for number, text in enumerate(texts)}
+    tree, problem = shop([""] * 6, searches, [[number] for number in range(6)])
+    done = finish(tree, problem, settings_of(max_children=3))
+    assert {done.labels.names[node]: done.products(node).tolist() for node in done.children[ROOT]} == {
+        "Lamp": [0, 2, 4],
+        "Saw": [1, 3, 5],
+    }
