@@ -1,3 +1,23 @@
-from django.urls import URLPattern, URLResolver
+"""Each module of pages or API routes lists its own URLs."""
 
-urlpatterns: list[URLPattern | URLResolver] = []
+from django.urls import include, path
+from drf_spectacular.views import SpectacularJSONAPIView
+
+PAGES = [
+    "site",
+    "accounts",
+    "jobs",
+]
+API = [
+    "jobs",
+]
+
+urlpatterns = [
+    *(path("", include(f"taxonomy_app.views.{name}")) for name in PAGES),
+    *(path("api/", include(f"taxonomy_app.api.{name}")) for name in API),
+    path("api/schema/", SpectacularJSONAPIView.as_view(), name="api-schema"),
+]
+
+handler400 = "taxonomy_app.views.site.bad_request"
+handler404 = "taxonomy_app.views.site.not_found"
+handler500 = "taxonomy_app.views.site.server_error"

@@ -1,11 +1,17 @@
 """Asking for background work."""
 
 from collections.abc import Callable
+from functools import cache
 from typing import Any
 
+from django.conf import settings
 from django.contrib.auth.models import User
+from django.db import connection, transaction
+from huey import Huey, PostgresHuey, SqliteHuey
+from huey.api import TaskWrapper
 
 from algorithms.problem import Progress
+from taxonomy_app.jobs.lifecycle import claim
 from taxonomy_app.models import Job, Project
 
 # Work does the slow part and writes no row. It returns the quick part, which the runner calls in a transaction only if
@@ -24,7 +30,7 @@ def enqueue(
     short: bool = False,
     stoppable: bool = False,
 ) -> Job:
-    return Job.objects.create(
+    job = Job.objects.create(
         project=project,
         author=author,
         title=title,
@@ -33,3 +39,20 @@ def enqueue(
         short=short,
         stoppable=stoppable,
     )
+    # If the message is lost, a worker's sweep still finds the row.
+    transaction.on_commit(lambda: lane(short)(job.pk), robust=True)
+    return job
+
+
+@cache
+def lane(short: bool) -> TaskWrapper:
+    """The huey task that claims a job. Short and long jobs have a queue each, so that neither waits for the other."""
+    return _huey("short" if short else "long").task()(claim)
+
+
+def _huey(name: str) -> Huey:
+    if connection.vendor == "sqlite":
+        return SqliteHuey(name, results=False, filename=str(settings.DATA_DIR / "queue.sqlite3"), timeout=30)
+    parameters = connection.get_connection_params()
+    del parameters["cursor_factory"], parameters["context"]  # Django's own
+    return PostgresHuey(name, results=False, blocking=False, **parameters)

@@ -1,0 +1,46 @@
+"""Runs every compiled loop on a tiny shop, so that a user's first build or edit does not wait for the compiler."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from algorithms.arrays import Rows
+from algorithms.build import build
+from algorithms.catalog import Attribute, Catalog
+from algorithms.demand.sets import Sets
+from algorithms.problem import Problem
+from algorithms.settings import BuildSettings
+
+COLOURS, KINDS = ["Red", "Blue", "Green"], ["Shirt", "Shoe", "Hat", "Bag"]
+
+
+def tiny_shop(count: int = 96) -> Problem:
+    """Searches by colour and by kind, which conflict, and by both, which nest."""
+    colour, kind = np.arange(count) % len(COLOURS), np.arange(count) % len(KINDS)
+    attributes = (
+        Attribute("colour", COLOURS, Rows.from_lists(colour[:, None].tolist())),
+        Attribute("kind", KINDS, Rows.from_lists(kind[:, None].tolist())),
+    )
+    titles = [f"{COLOURS[first]} {KINDS[second]}" for first, second in zip(colour, kind, strict=True)]
+    catalog = Catalog([str(n) for n in range(count)], titles, np.ones(count), np.zeros(count, np.int32), attributes)
+    texts = [*COLOURS, *KINDS, *titles[:5]]
+    results = Rows.from_lists([[n for n, title in enumerate(titles) if text in title] for text in texts])
+    return Problem(catalog, Sets.of(texts, results, np.arange(len(texts), 0, -1)))
+
+
+def _builder(algorithm: str) -> Callable[[Problem], object]:
+    return lambda shop: build(shop, BuildSettings(algorithm=algorithm, page_size=4, cores=1))
+
+
+STEPS: list[Callable[[Problem], object]] = [
+    _builder("demand"),
+    _builder("ctcr"),
+    _builder("attribute"),
+]
+
+
+def warm_up() -> None:
+    """Compile the loops, or load them from the cache."""
+    shop = tiny_shop()
+    for step in STEPS:
+        step(shop)

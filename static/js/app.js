@@ -1,0 +1,59 @@
+// Behaviour that every page shares: toasts, confirmations, and a word when a request fails.
+
+function showToast(element) {
+  const autohide = element.dataset.kind !== "error";
+  element.addEventListener("hidden.bs.toast", () => element.remove());
+  new bootstrap.Toast(element, { autohide, delay: 5000 }).show();
+}
+
+window.toast = (text, kind = "success") => {
+  const shelf = document.getElementById("toasts");
+  const shown = [...shelf.children];
+  if (shown.some((other) => other.dataset.kind === "error" && other.textContent.trim() === text)) return;
+  for (const old of shown.slice(0, -2)) old.hidden = true;
+  const element = document.getElementById("toast").content.firstElementChild.cloneNode(true);
+  element.dataset.kind = kind;
+  element.querySelector(".toast-body").textContent = text;
+  showToast(shelf.appendChild(element));
+};
+
+document.querySelectorAll("#toasts .toast").forEach(showToast);
+
+document.addEventListener("toasts", ({ detail }) => {
+  for (const { text, kind } of detail.toasts) toast(text, kind);
+});
+
+document.addEventListener("htmx:responseError", ({ detail: { xhr } }) => {
+  if (xhr.getResponseHeader("HX-Trigger")?.includes('"toasts"')) return;
+  const gone = xhr.status === 404;
+  toast(gone ? "That no longer exists. Reload the page." : "Something went wrong. Reload the page and try again.", "error");
+});
+
+document.addEventListener("htmx:sendError", () => toast("The server cannot be reached.", "error"));
+
+// In the capture phase, so that declining also stops htmx.
+document.addEventListener(
+  "submit",
+  (event) => {
+    const question = event.target.dataset.confirm;
+    if (question && !confirm(question)) {
+      event.preventDefault();
+      event.stopPropagation();
+    }
+  },
+  true,
+);
+
+document.addEventListener("change", ({ target }) => {
+  if (target.closest("[data-autosubmit]")) target.form.requestSubmit();
+});
+
+document.addEventListener("click", async ({ target }) => {
+  const button = target.closest("[data-copy]");
+  if (!button) return;
+  const source = document.querySelector(button.dataset.copy);
+  source.select?.();
+  if (!navigator.clipboard) return; // plain HTTP: the text is selected, for the keyboard to copy
+  await navigator.clipboard.writeText(source.value ?? source.textContent);
+  toast("Copied.");
+});

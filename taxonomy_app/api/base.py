@@ -1,0 +1,95 @@
+"""What every API route builds on."""
+
+from collections.abc import Callable, Sequence
+from functools import cache
+from typing import Any, cast
+
+from django.contrib.auth.models import User
+from django.core.paginator import Paginator
+from drf_spectacular.utils import extend_schema, inline_serializer
+from rest_framework import serializers
+from rest_framework.exceptions import NotFound
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.utils.urls import replace_query_param
+from rest_framework.views import APIView
+
+from taxonomy_app.access import READING, admit
+from taxonomy_app.models import Project, Role, Taxonomy
+
+
+class PagingSerializer(serializers.Serializer):
+    page = serializers.IntegerField(min_value=1, default=1)
+    page_size = serializers.IntegerField(min_value=1, max_value=1000, default=100)
+
+
+class BaseAPIView(APIView):
+    """A route for anyone who is signed in."""
+
+    @property
+    def user(self) -> User:
+        return cast(User, self.request.user)
+
+    def valid(self, serializer: type[serializers.BaseSerializer]) -> Any:
+        """The validated query string of a request that reads, or the validated body of any other."""
+        given = serializer(data=self.request.query_params if self.request.method in READING else self.request.data)
+        given.is_valid(raise_exception=True)
+        return given.validated_data
+
+    def paged(
+        self, items: Any, serializer: type[serializers.BaseSerializer], present: Callable[[Any], Any] = list
+    ) -> Response:
+        """One page of a queryset, sequence or array. `present` turns that page's slice into what is serialized."""
+        asked = self.valid(PagingSerializer)
+        pages = Paginator(items, asked["page_size"])
+        if asked["page"] > pages.num_pages:
+            raise NotFound(f"The last page is {pages.num_pages}.")
+        page = pages.page(asked["page"])
+        url = self.request.build_absolute_uri()
+        return Response(
+            {
+                "count": pages.count,
+                "next": replace_query_param(url, "page", page.number + 1) if page.has_next() else None,
+                "previous": replace_query_param(url, "page", page.number - 1) if page.has_previous() else None,
+                "results": serializer(present(page.object_list), many=True, context={"request": self.request}).data,
+            }
+        )
+
+
+class ProjectAPIView(BaseAPIView):
+    """A route for a project's members. Handlers find `self.project` and `self.tree` in place of their ids."""
+
+    read_role = Role.VIEWER
+    write_role = Role.EDITOR
+    project: Project
+    tree: Taxonomy
+
+    def dispatch(self, request: Any, *args: Any, **route: Any) -> Any:
+        self.ids = {name: route.pop(name) for name in ("project_id", "tree_id") if name in route}
+        return super().dispatch(request, *args, **route)
+
+    def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
+        super().initial(request, *args, **kwargs)
+        needed = self.read_role if request.method in READING else max(self.read_role, self.write_role)
+        access = admit(self.user, needed, **self.ids)
+        self.project, self.role = access.project, access.role
+        if access.tree:
+            self.tree = access.tree
+
+
+def paged_schema(serializer: type[serializers.Serializer], parameters: Sequence[Any] = (), **more: Any) -> Any:
+    """`extend_schema` for a handler that returns `paged`."""
+    return extend_schema(parameters=[PagingSerializer, *parameters], responses=_page_of(serializer), **more)
+
+
+@cache
+def _page_of(serializer: type[serializers.Serializer]) -> serializers.Serializer:
+    return inline_serializer(
+        f"PageOf{serializer.__name__}",
+        {
+            "count": serializers.IntegerField(),
+            "next": serializers.URLField(allow_null=True),
+            "previous": serializers.URLField(allow_null=True),
+            "results": serializer(many=True),
+        },
+    )

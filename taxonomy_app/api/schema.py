@@ -1,0 +1,27 @@
+"""How routes appear in the OpenAPI schema."""
+
+from typing import Any
+
+from drf_spectacular.openapi import AutoSchema
+
+from taxonomy_app.api.errors import ErrorSerializer
+
+
+class Schema(AutoSchema):
+    def get_operation(self, *args: Any, **kwargs: Any) -> Any:
+        operation = super().get_operation(*args, **kwargs)
+        if operation:
+            error = self.resolve_serializer(ErrorSerializer, "response").ref
+            operation["responses"]["4XX"] = {
+                "description": "Refused",
+                "content": {"application/json": {"schema": error}},
+            }
+        return operation
+
+    def get_operation_id(self) -> str:
+        """The method and the whole path, so that a list and its items differ."""
+        words = [part.strip("{}").replace("-", "_") for part in self.path.split("/")[2:] if part]
+        return "_".join([self.method.lower(), *words])
+
+    def get_tags(self) -> list[str]:
+        return [type(self.view).__module__.rpartition(".")[2].replace("_", " ")]

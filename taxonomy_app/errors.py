@@ -1,0 +1,30 @@
+"""Why a request or a job did not go through, in words for the user."""
+
+import errno
+from http import HTTPStatus
+
+from django.db import OperationalError
+
+from algorithms.errors import Refused
+
+
+class Stale(Refused):
+    """The change was made on a version that someone has since replaced."""
+
+
+def explain(error: BaseException) -> tuple[HTTPStatus, str] | None:
+    """The status and sentence for an error that is no fault of the program."""
+    if isinstance(error, Refused):
+        return HTTPStatus.CONFLICT if isinstance(error, Stale) else HTTPStatus.BAD_REQUEST, str(error)
+    if _is_disk_full(error):
+        return HTTPStatus.INSUFFICIENT_STORAGE, "The server’s disk is full, so this was not saved. Free some space."
+    if isinstance(error, MemoryError):
+        return HTTPStatus.SERVICE_UNAVAILABLE, "The server ran out of memory. Nothing was changed."
+    return None
+
+
+def _is_disk_full(error: BaseException) -> bool:
+    if isinstance(error, OperationalError):
+        cause = error.__cause__
+        return getattr(cause, "sqlite_errorname", "") == "SQLITE_FULL" or getattr(cause, "sqlstate", "") == "53100"
+    return isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT)

@@ -1,0 +1,51 @@
+"""What runs in a worker's child processes. Where they are spawned, not forked, Django is not yet set up at import."""
+
+import logging
+import multiprocessing
+import os
+import signal
+from contextlib import suppress
+from pathlib import Path
+from threading import Thread
+
+import django
+from django.apps import apps
+
+logger = logging.getLogger(__name__)
+
+
+def run_job(job_id: int, attempt: int) -> None:
+    _become_child()
+    from taxonomy_app.jobs.reporter import LiveReporter
+    from taxonomy_app.jobs.runner import run
+    from taxonomy_app.models import Job
+
+    if job := Job.objects.filter(pk=job_id, attempt=attempt).first():
+        try:
+            run(job, LiveReporter(job))
+        except Exception:
+            logger.exception("Job %d (%s) crashed", job.pk, job.work)
+
+
+def compile_loops() -> None:
+    _become_child()
+    from algorithms.warmup import warm_up
+
+    warm_up()
+
+
+def _become_child() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the worker, which hands the job back
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    Thread(target=_end_with_worker, daemon=True).start()
+    with suppress(OSError):
+        Path("/proc/self/oom_score_adj").write_text("1000")  # out of memory, Linux ends a job and not the server
+    if not apps.ready:
+        django.setup()
+
+
+def _end_with_worker() -> None:
+    worker = multiprocessing.parent_process()
+    assert worker is not None
+    worker.join()
+    os._exit(1)

@@ -1,0 +1,141 @@
+"""Takes jobs from the queues and runs each in a child process.
+
+The worker has one thread, and has the libraries and compiled loops loaded, so it can safely fork a child that starts
+at once. It gives the heartbeat, since a busy child may not get to.
+"""
+
+import logging
+import multiprocessing
+import signal
+import sys
+import time
+from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor
+from importlib import import_module
+from multiprocessing.process import BaseProcess
+from typing import Any
+
+from django.conf import settings
+from django.db import connection
+from django.db.models.functions import Now
+
+from algorithms.warmup import warm_up
+from taxonomy_app.jobs import child
+from taxonomy_app.jobs.lifecycle import fail, hand_back, recover_abandoned
+from taxonomy_app.jobs.queue import lane
+from taxonomy_app.models import Job
+
+logger = logging.getLogger(__name__)
+PROCESSES: Any = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
+TICK = 0.05
+SHORT_JOBS = 2
+
+
+class Worker:
+    def __init__(self, long_jobs: int, on_warm: Callable[[], None], chores: dict[Callable[[], Any], float]) -> None:
+        """`chores` are done every so many seconds, beside the worker's own."""
+        self.room = {True: SHORT_JOBS, False: long_jobs}
+        self.on_warm = on_warm
+        self.chores = {self._watch: 0.0, self._warm: 0.0, self._take: 0.0, self._beat: 2.0, _sweep: 3.0} | chores
+        self.running: dict[BaseProcess, Job] = {}
+        self.compiler: BaseProcess | None = None
+        self.loading: Future[None] | None = None
+        self.ending = False
+
+    def run(self) -> None:
+        """Work until `ending` is set, then hand back the jobs that are still running."""
+        import_module(settings.ROOT_URLCONF)  # and with it every action
+        if not settings.DEBUG:
+            self.compiler = _start(child.compile_loops)
+        due = dict.fromkeys(self.chores, 0.0)
+        try:
+            while not self.ending:
+                for chore, interval in self.chores.items():
+                    if time.monotonic() >= due[chore]:
+                        due[chore] = time.monotonic() + (interval if _attempt(chore) else max(interval, 2))
+                time.sleep(TICK)
+        finally:
+            for process in multiprocessing.active_children():
+                process.kill()
+                process.join()
+            for job in self.running.values():
+                hand_back(job)
+
+    def _warm(self) -> None:
+        """Once a child has filled the cache, load from it. Until then jobs compile what they need themselves."""
+        if self.compiler and self.compiler.exitcode is not None:
+            if self.compiler.exitcode == 0:
+                # Thread pools that libraries start end with this thread, so that no fork inherits a dead one.
+                self.loader = ThreadPoolExecutor(1)
+                self.loading = self.loader.submit(warm_up)
+            self.compiler = None
+        if self.loading and self.loading.done():
+            self.loader.shutdown()
+            self.loading = None
+            self.on_warm()
+
+    def _take(self) -> None:
+        if self.loading:
+            return
+        for short, room in self.room.items():
+            queue = lane(short).huey
+            has_room = sum(job.short == short for job in self.running.values()) < room
+            if has_room and (message := queue.dequeue()) and (job := queue.execute(message)):
+                logger.info("Job %d (%s) starts, attempt %d", job.pk, job.work, job.attempt)
+                self.running[_start(child.run_job, job.pk, job.attempt)] = job
+
+    def _watch(self) -> None:
+        """End the processes of cancelled jobs, and account for those that ended by themselves."""
+        for process, job in list(self.running.items()):
+            if process.exitcode == -signal.SIGTERM:
+                hand_back(job)
+            elif process.exitcode is not None:
+                fail(job, _cause_of_death(process.exitcode))  # unless it has recorded its own end
+            elif job.this_attempt().exists():
+                continue
+            process.kill()
+            process.join()
+            del self.running[process]
+
+    def _beat(self) -> None:
+        for job in self.running.values():
+            job.this_attempt().update(heartbeat=Now())
+
+
+def _sweep() -> None:
+    """Queue again what dead workers left, and what has a row but no message. A second message does no harm."""
+    recover_abandoned()
+    for short in (True, False):
+        if not lane(short).huey.pending_count():
+            for job_id in Job.objects.filter(status=Job.Status.QUEUED, short=short).order_by("pk").values_list("pk"):
+                lane(short)(*job_id)
+
+
+def _attempt(chore: Callable[[], Any]) -> bool:
+    """A full disk or a database that is away must not end the worker."""
+    try:
+        chore()
+    except Exception:
+        logger.exception("The worker will try %s again", chore.__name__)
+        _disconnect()
+        return False
+    return True
+
+
+def _start(target: Callable[..., None], *arguments: int) -> BaseProcess:
+    _disconnect()  # a connection must not cross a fork
+    process = PROCESSES.Process(target=target, args=arguments)
+    process.start()
+    return process
+
+
+def _disconnect() -> None:
+    connection.close()
+    for short in (True, False):
+        lane(short).huey.storage.close()
+
+
+def _cause_of_death(code: int) -> str:
+    if code == -9:
+        return "The system ended this job, most likely because it ran out of memory. Nothing was changed."
+    return f"The job’s process ended unexpectedly (code {code}). Nothing was changed."

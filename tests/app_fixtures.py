@@ -1,0 +1,1 @@
+"""Projects with data in them, shared by the tests of pages, the API and the browser."""

@@ -1,0 +1,55 @@
+"""People, clients and jobs for the tests of the application. A test that asks for none of them needs no database."""
+
+import pytest
+from rest_framework.test import APIClient
+
+from taxonomy_app.actions.tokens import create_token
+from taxonomy_app.models import Project, Role
+from tests.jobs import run_queued
+
+pytest_plugins = ["tests.app_fixtures"]
+PASSWORD = "correct horse battery"
+
+
+@pytest.fixture
+def storage(settings, tmp_path):
+    """The folder of stored files, empty for each test."""
+    settings.MEDIA_ROOT = tmp_path / "storage"
+    return settings.MEDIA_ROOT
+
+
+def person(name):
+    @pytest.fixture(name=name)
+    def user(django_user_model, storage):
+        return django_user_model.objects.create_user(name, password=PASSWORD)
+
+    @pytest.fixture(name=f"as_{name}")
+    def pages(request, client):
+        signed_in = type(client)()
+        signed_in.force_login(request.getfixturevalue(name), "django.contrib.auth.backends.ModelBackend")
+        return signed_in
+
+    @pytest.fixture(name=f"api_{name}")
+    def api(request, db):
+        return APIClient(headers={"Authorization": f"Bearer {create_token(request.getfixturevalue(name), 'Tests')}"})
+
+    return user, pages, api
+
+
+owner, as_owner, api_owner = person("owner")
+editor, as_editor, api_editor = person("editor")
+viewer, as_viewer, api_viewer = person("viewer")
+outsider, as_outsider, api_outsider = person("outsider")
+
+
+@pytest.fixture
+def project(owner, editor, viewer):
+    project = Project.objects.create(name="Test shop")
+    for user, role in (owner, Role.OWNER), (editor, Role.EDITOR), (viewer, Role.VIEWER):
+        project.memberships.create(user=user, role=role)
+    return project
+
+
+@pytest.fixture
+def run_jobs(db, storage):
+    return run_queued
