@@ -1,0 +1,107 @@
+import json
+import time
+from argparse import ArgumentParser, BooleanOptionalAction
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+from algorithms.build import build
+from algorithms.demand.merging import for_building
+from algorithms.demand.preparation import Curation, Preparation
+from algorithms.errors import Refused
+from algorithms.metrics import measure_tree
+from algorithms.settings import BuildSettings, Settings
+from taxonomy_app.declared import declared_settings
+from taxonomy_app.files.writing.documents import write_sets, write_tree
+from taxonomy_app.management.files import FileCommand, add_option_argument
+from taxonomy_app.management.inputs import InputReader
+
+INPUTS = {
+    "--catalog": "The products, with their titles, attributes and today’s categories.",
+    "--results": "The products that each search returned. Other searches are matched against the catalog.",
+    "--sets": "Result sets in the CTCR authors’ JSON, scored as given.",
+    "--existing-tree": "Today’s tree, where the catalog does not spell it out.",
+    "--popularity": "Sales or views per product.",
+    "--part-worths": "A part-worth per attribute value.",
+}
+LISTS = {
+    "--set-aside": ("PATH", "Leave a collection, such as Sale, out of today’s tree."),
+    "--stop": ("PHRASE", "Remove the searches that contain this, such as the shop’s name."),
+    "--bar": ("ATTRIBUTE", "Never make categories from this attribute."),
+    "--pin": ("ATTRIBUTE", "Split by this attribute first."),
+}
+
+
+class Command(FileCommand):
+    help = "Build a category tree from files, and write it as JSON."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("--out", type=Path, required=True, metavar="TREE.json", help="Where the tree goes.")
+        parser.add_argument("--out-sets", type=Path, metavar="SETS.json", help="Also write the scored result sets.")
+        parser.add_argument(
+            "--queries", type=Path, action="append", default=[], metavar="FILE", help="Searches. Several add up."
+        )
+        for flag, about in INPUTS.items():
+            parser.add_argument(flag, type=Path, metavar="FILE", help=about)
+        for flag, (metavar, about) in LISTS.items():
+            parser.add_argument(flag, action="append", default=[], metavar=metavar, help=f"{about} Repeatable.")
+        add_option_argument(parser, "KIND.")
+        _add_settings(parser, "building", BuildSettings)
+        _add_settings(parser, "preparing searches", Preparation)
+
+    def handle(self, *args: Any, out: Path, out_sets: Path | None, **options: Any) -> None:
+        settings, preparation = BuildSettings.pick(options), Preparation.pick(options)
+        for path in filter(None, (out, out_sets)):
+            if path.is_dir() or not path.parent.is_dir():
+                raise Refused(f"{path} must be a file in a folder that exists.")
+        self.verbose = options["verbosity"] > 0
+        self.show_progress("Reading", 0)
+        inputs = InputReader(options, self.tell).inputs()
+
+        started = time.perf_counter()
+        self.show_progress("Preparing", 0)
+        problem = inputs.problem(preparation, Curation(stop_list=options["stop"]))
+        steered = problem if inputs.given_sets else for_building(problem, preparation, settings)
+        built = build(steered, settings, self.show_progress)
+        seconds = time.perf_counter() - started
+
+        summary = {
+            "metrics": asdict(measure_tree(built.tree, problem, settings)),
+            "seconds": round(seconds, 4),
+            "optimal": bool(built.optimal) and len(steered.sets) == len(problem.sets),
+        }
+        with out.open("wb") as file:
+            write_tree(file, built.tree, problem.catalog.ids, **summary)
+        if out_sets:
+            with out_sets.open("wb") as file:
+                write_sets(file, problem.sets, problem.catalog.ids)
+        self.overwrite_line("")
+        self.stdout.write(json.dumps(summary | {"categories": len(built.tree), "products": len(problem.catalog)}))
+
+    def tell(self, remark: str) -> None:
+        if self.verbose:
+            self.overwrite_line("")
+            self.stderr.write(remark, style_func=str)
+
+    def show_progress(self, stage: str, done: float, score: float | None = None) -> bool:
+        self.overwrite_line(f"{stage} {done:.0%}" + ("" if score is None else f", best score {score:.3f}"))
+        return False
+
+    def overwrite_line(self, text: str) -> None:
+        if self.verbose and self.stderr.isatty():
+            self.stderr.write(f"\r\x1b[K{text}", style_func=str, ending="")
+            self.stderr.flush()
+
+
+def _add_settings(parser: ArgumentParser, title: str, group: type[Settings]) -> None:
+    section = parser.add_argument_group(title)
+    for setting in declared_settings(group):
+        flag = f"--{setting.name.replace('_', '-')}"
+        about = f"{setting.about.label}. {setting.about.help}".replace("%", "%%")
+        if setting.kind is bool:
+            section.add_argument(flag, action=BooleanOptionalAction, default=setting.default, help=about)
+        else:
+            default = "" if setting.default is None else f" Default: {setting.default}."
+            metavar = None if setting.about.choices else "N"
+            kinds: dict[str, Any] = {"type": setting.kind, "choices": setting.about.choices, "metavar": metavar}
+            section.add_argument(flag, default=setting.default, help=about + default, **kinds)

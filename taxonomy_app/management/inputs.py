@@ -1,0 +1,106 @@
+"""The files of a build on the command line, read and joined."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
+from itertools import chain
+from pathlib import Path
+from typing import Any
+
+from algorithms.attributes.estimate import effective_importance
+from algorithms.attributes.importance import Importance
+from algorithms.catalog import Catalog
+from algorithms.demand.log import Results, SearchLog
+from algorithms.demand.preparation import Curation, Preparation, prepare
+from algorithms.demand.sets import Sets
+from algorithms.errors import Refused
+from algorithms.problem import Problem
+from algorithms.tree import Tree
+from taxonomy_app.files import reading
+from taxonomy_app.files.reading.table import listing
+from taxonomy_app.management.files import file_at, reading_options
+
+
+@dataclass(frozen=True, eq=False)
+class Inputs:
+    catalog: Catalog
+    existing: Tree | None
+    log: SearchLog | None
+    results: Results | None
+    given_sets: Sets | None
+    importance: Importance
+
+    def problem(self, preparation: Preparation, curation: Curation) -> Problem:
+        """With the searches matched and cleaned, unless the sets were given."""
+        sets = self.given_sets or Sets.none()
+        if self.log or self.results:
+            sets = prepare(self.catalog, self.log, self.results, self.existing, preparation, curation).sets
+        return Problem(self.catalog, sets, self.existing, effective_importance(self.importance, self.catalog, sets))
+
+
+class InputReader:
+    """Reads the files that a command's options name, and tells what was skipped or guessed."""
+
+    def __init__(self, options: Mapping[str, Any], tell: Callable[[str], None]) -> None:
+        self.options, self.tell = options, tell
+        if unknown := [option for option in options["option"] if option.partition(".")[0] not in reading.KINDS]:
+            raise Refused(f"“{unknown[0]}” must start with a kind of file: {', '.join(reading.KINDS)}.")
+        if options["sets"] and (options["queries"] or options["results"]):
+            raise Refused("--sets is scored as given, so it cannot be combined with --queries or --results.")
+
+    def inputs(self) -> Inputs:
+        options = self.options
+        results = self._read("results", options["results"]) if options["results"] else None
+        given = reading.read_sets(file_at(options["sets"])) if options["sets"] else None
+        catalog = self._with_popularity(self._catalog(results, given))
+        outline = self._read("tree", options["existing_tree"]).value if options["existing_tree"] else None
+        if live := reading.live_tree(catalog, outline, options["set_aside"]):
+            catalog = live.catalog
+            for note in live.notes:
+                self.tell(f"Today’s tree: {note}")
+        logs = [self._read("queries", path).value for path in options["queries"]]
+        return Inputs(
+            catalog,
+            live.tree if live else None,
+            reading.combine_logs(logs) if logs else None,
+            results.value if results else None,
+            Sets.from_ids(given, catalog.ids) if given else None,
+            self._importance(catalog),
+        )
+
+    def _read(self, kind: str, path: Path) -> reading.Reading:
+        chosen = (option.partition(".") for option in self.options["option"])
+        result = reading.read(kind, file_at(path), reading_options(rest for of, _, rest in chosen if of == kind))
+        for entry in result.account.entries:
+            rows = f"{entry.outcome} ({entry.count:,}, from row {entry.rows[0]}): " if entry.rows else ""
+            self.tell(f"{path.name}: {rows}{entry.reason}")
+        return result
+
+    def _catalog(self, results: reading.Reading | None, given: Mapping[str, Any] | None) -> Catalog:
+        """Without a catalog file, the products are those that the results or sets name."""
+        named = dict.fromkeys(chain.from_iterable(ids for ids, _ in given.values())) if given else {}
+        path = self.options["catalog"] or (self.options["results"] if results and "catalog" in results.also else None)
+        if not path:
+            if not (ids := list(results.value.product_ids if results else named)):
+                raise Refused("There are no products. Give --catalog, --results or --sets.")
+            return Catalog.of_ids(ids)
+        catalog: Catalog = self._read("catalog", path).value
+        if unknown := sorted(named.keys() - set(catalog.ids)):
+            raise Refused(f"The sets name products that {path.name} lacks: {listing(unknown)}.")
+        return catalog
+
+    def _with_popularity(self, catalog: Catalog) -> Catalog:
+        if path := self.options["popularity"]:
+            catalog, unknown = reading.with_popularity(catalog, self._read("popularity", path).value)
+            if unknown:
+                self.tell(f"{path.name}: Ids that the catalog lacks: {unknown:,}.")
+        return catalog
+
+    def _importance(self, catalog: Catalog) -> Importance:
+        barred, pinned = (
+            tuple(catalog.attribute(name).name for name in self.options[choice]) for choice in ("bar", "pin")
+        )
+        importance = Importance(barred=barred, pinned=pinned)
+        if path := self.options["part_worths"]:
+            worths = reading.aligned_part_worths(self._read("part-worths", path).value, catalog)
+            return replace(importance, part_worths=worths, origin="uploaded")
+        return importance
