@@ -106,6 +106,7 @@ class Migration(migrations.Migration):
                 ('created', models.DateTimeField(auto_now_add=True)),
                 ('summary', models.TextField()),
                 ('metrics', models.JSONField(default=dict)),
+                ('measured_by', models.CharField(default='', max_length=64)),
                 ('name', models.CharField(blank=True, max_length=200)),
                 ('approved_at', models.DateTimeField(null=True)),
                 ('patch', models.BinaryField(default=b'')),
