@@ -57,15 +57,19 @@ class Delta:
             rows = np.flatnonzero(flags)
             return rows[np.argsort(-after.coverage.weights[rows], kind="stable")]
 
-        was, now = before.metrics, after.metrics
+        change = change_between(before.metrics, after.metrics)
         return cls(
-            difference(was.coverage, now.coverage),
-            now.clicks - was.clicks,
-            difference(was.unimportance, now.unimportance),
+            change.coverage,
+            change.clicks,
+            change.unimportance,
             heaviest_first(after.coverage.covered & ~before.coverage.covered),
             heaviest_first(before.coverage.covered & ~after.coverage.covered),
         )
 
 
-def difference(before: float | None, after: float | None) -> float | None:
-    return None if before is None or after is None else after - before
+def change_between(before: Metrics, after: Metrics) -> Metrics:
+    def difference(was: float | None, now: float | None) -> float | None:
+        return None if was is None or now is None else now - was
+
+    unimportance = difference(before.unimportance, after.unimportance)
+    return Metrics(difference(before.coverage, after.coverage), after.clicks - before.clicks, unimportance)

@@ -15,6 +15,7 @@ from algorithms.tree import ROOT, Tree
 from taxonomy_app.errors import Stale
 from taxonomy_app.files.arrays import pack
 from taxonomy_app.models import Dataset, Project, Revision, Snapshot, Taxonomy
+from taxonomy_app.reports.problem import problem_key
 from taxonomy_app.reports.trees import measure_new, tree_of, undo_and_redo
 
 # Reading one patch takes about as long as reading this many entries of a snapshot.
@@ -143,6 +144,7 @@ def _following(base: Revision, author: User | None, summary: str, dataset: Datas
 def _draft(revision: Revision, tree: Tree, base: Revision | None) -> Draft:
     revision.next_id = max(revision.next_id, int(tree.labels.ids.max()) + 1)
     revision.metrics = asdict(measure_new(revision, tree).metrics)
+    revision.measured_by = problem_key(revision.taxonomy.project, revision.dataset)
     if base and _same_catalog(base, revision):
         patch = Patch.between(tree_of(base), tree)
         backlog = base.backlog + PATCH_COST + patch.size

@@ -35,6 +35,7 @@ class Revision(models.Model):
     created = models.DateTimeField(auto_now_add=True)
     summary = models.TextField()
     metrics = models.JSONField(default=dict)  # as measured when it was made
+    measured_by = models.CharField(max_length=64, default="")  # metrics are comparable only where this is equal
 
     name = models.CharField(max_length=200, blank=True)  # makes it a named version
     approved_by = models.ForeignKey(settings.AUTH_USER_MODEL, null=True, on_delete=models.SET_NULL, related_name="+")
