@@ -39,7 +39,7 @@ Phrase = tuple[str, ...]
 def words_of(text: str, language: str = "none") -> Phrase:
     """The words under which a text is indexed or searched. Punctuation only separates them.
 
-    >>> words_of("Men’s CAFÉ-chairs", "english")
+    >>> words_of("Men's CAFÉ-chairs", "english")
     ('men', 'cafe', 'chair')
     """
     return tuple(_analyzer(language).analyze(unicodedata.normalize("NFC", text).translate(APOSTROPHES)))

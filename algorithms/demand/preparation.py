@@ -39,7 +39,7 @@ class Preparation(Settings):
     min_relevance: float | None = setting(
         None,
         "Relevance cut-off",
-        "The lowest rating, score or clicks of an uploaded result, or its worst rank. By default mid-scale for ratings.",
+        "An uploaded result’s lowest rating, score or clicks, or worst rank. By default mid-scale for ratings.",
         low=-1e12,
         high=1e12,
     )
