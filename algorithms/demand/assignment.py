@@ -126,8 +126,10 @@ def _offers(state: _State, category: int, products: Ints) -> tuple[Longs, Floats
     for index in range(len(products)):
         product = np.int64(products[index])
         claims[index], branch_gain[index], rival_gain[index] = -1, 0.0, 0.0
+        if state.branches_left[product] == 0:
+            continue
         _look_at(state, product)
-        if state.branches_left[product] == 0 or state.holding[category] == product:
+        if state.holding[category] == product:
             continue
         for claim in range(state.offsets[product], state.offsets[product + 1]):
             node = state.claimants[claim]

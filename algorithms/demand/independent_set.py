@@ -132,10 +132,15 @@ def _annealed(graph: Hypergraph) -> Flags:
     rng = np.random.default_rng(0)
     sweeps = np.clip(ANNEALING_WORK // len(incidence.first), 10, min(SWEEPS, 10 * len(contenders)))
     hottest, coldest = weights[contenders].max() / 2, np.quantile(weights[contenders], 0.1) / 20
-    # Sweeps that allow no loss come last, and leave no vertex out that would fit.
-    for temperature in [*np.geomspace(hottest, coldest, sweeps), 0, 0, 0]:
+    best = chosen.copy()
+    for temperature in np.geomspace(hottest, coldest, sweeps):
+        rng.shuffle(contenders)
         _sweep(chosen, weights, *incidence, contenders, temperature * rng.standard_exponential(len(contenders)))
-    return chosen
+        if weights[chosen].sum() > weights[best].sum():
+            best = chosen.copy()
+    for _ in range(3):  # allowing no loss, so that whatever still fits gets in
+        _sweep(best, weights, *incidence, contenders, np.zeros(len(contenders)))
+    return best
 
 
 @kernel
