@@ -19,6 +19,7 @@ from algorithms.tree import ROOT, Tree
 
 # The most conflicts in a component that is solved exactly. Only for Exact does that prove the tree the best.
 PROVABLE_EXACT, PROVABLE_OTHERWISE = 20_000, 100
+TIE_BREAK = 1e-4
 
 
 def ctcr_tree(sets: Sets, bounds: Ints, yardstick: Yardstick, progress: Progress = silent) -> Built:
@@ -53,7 +54,9 @@ def _resolve(sets: Sets, bounds: Ints, yardstick: Yardstick, progress: Progress)
     progress("Finding searches in conflict", 0)
     conflicts = find_conflicts(sets, bounds, yardstick)
     exact = bool((scaled_thresholds(sets, yardstick) == SCALE).all())
-    graph = Hypergraph(sets.weights, conflicts.pairs, conflicts.triples)
+    # Beyond Exact, conflicts of four sets or more go unseen. Among choices of equal weight, small sets risk fewer.
+    weights = sets.weights if exact else sets.weights * np.linspace(1, 1 + TIE_BREAK, len(sets))
+    graph = Hypergraph(weights, conflicts.pairs, conflicts.triples)
     chosen, proven = heaviest_independent_set(graph, PROVABLE_EXACT if exact else PROVABLE_OTHERWISE, progress)
 
     progress("Assigning products", 0)
