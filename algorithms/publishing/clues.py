@@ -14,6 +14,7 @@ from algorithms.catalog import Attribute
 from algorithms.problem import Problem
 from algorithms.publishing import wording
 from algorithms.publishing.words import Words
+from algorithms.rules import Rule, rule_name
 from algorithms.tree import Tree
 
 SAMPLE_SIZE = 32  # products that stand for a category
@@ -27,7 +28,7 @@ class Facet:
 
     of_product: Ints  # -1 where it says nothing
     name: Callable[[int], str]  # of a value, fit for a category
-    title: str = ""  # of an attribute
+    attribute: str = ""  # its name, where it is one
 
     def describing(self, samples: Rows, share: float = MOST) -> Ints:
         """Per row of products, the value that this share of them have, or -1. The share is above one half."""
@@ -39,6 +40,11 @@ class Facet:
         described = np.full(len(samples), -1, np.int32)
         described[pairs >> 32] = (pairs & 0xFFFFFFFF) - 1
         return described
+
+
+def singly(values: Ints | Longs) -> Rows:
+    """Rows of one value each, and of none where it is negative."""
+    return Rows(np.arange(len(values) + 1), values.astype(np.int32)).keep(values >= 0)
 
 
 def samples_of(tree: Tree) -> Rows:
@@ -70,6 +76,11 @@ class Clues:
     def searches(self) -> Rows:
         """Per product, the sets that hold it."""
         return self.problem.sets.products.transposed(len(self.problem.catalog))
+
+    @cached_property
+    def vectors(self) -> sparse.csr_array:
+        """Titled products by their words, in rows of length 1."""
+        return self.words.vectors()
 
     def terms(self, products: Ints) -> sparse.csr_array:
         """These products by their words and, where there are no titles, by the searches that they share."""
@@ -126,7 +137,15 @@ class Clues:
     def attributes(self) -> list[Facet]:
         barred = self.problem.importance.barred
         usable = [each for each in self.problem.catalog.attributes if each.numbers is None and each.name not in barred]
-        return [_attribute_facet(attribute) for attribute in usable]
+        return [self._attribute(attribute) for attribute in usable]
+
+    def _attribute(self, attribute: Attribute) -> Facet:
+        def name(value: int) -> str:
+            return wording.tidy(
+                rule_name(Rule(attribute.name, values=(attribute.values[value],)), self.problem.catalog)
+            )
+
+        return Facet(_first_values(attribute.of_product), name, attribute.name)
 
     def _nouns(self, heads: Ints, before: Ints) -> Facet:
         pairs: Longs
@@ -139,17 +158,6 @@ class Clues:
             return wording.plural(text) if self.words.english else text
 
         return Facet(of_text if self.titled else np.append(of_text, np.int32(-1))[self.search.of_product], name)
-
-
-def _attribute_facet(attribute: Attribute) -> Facet:
-    title = wording.tidy(attribute.name.replace("_", " "))
-
-    def name(value: int) -> str:
-        text = wording.tidy(attribute.values[value])
-        speaks = any(map(str.isalpha, text)) and len(text) > 1 and text.lower() not in ("yes", "no", "true", "false")
-        return text if speaks else f"{title}: {text}"
-
-    return Facet(_first_values(attribute.of_product), name, title)
 
 
 def _first_values(rows: Rows) -> Ints:

@@ -6,7 +6,7 @@ from algorithms.arrays import Flags, Ints, Longs, Rows
 from algorithms.compiled import kernel
 from algorithms.demand.coverage import Coverage
 from algorithms.demand.similarity import CoverTest
-from algorithms.publishing.clues import NEARLY_ALL, Clues, Facet, samples_of
+from algorithms.publishing.clues import NEARLY_ALL, Clues, Facet, samples_of, singly
 from algorithms.settings import Yardstick
 from algorithms.tree import ROOT, Tree
 
@@ -43,7 +43,7 @@ def place_leftovers(tree: Tree, clues: Clues, coverage: Coverage, yardstick: Yar
             homes,
         )
 
-    offer(coverage.category[covered], _singly(covered), searches)
+    offer(coverage.category[covered], singly(covered), searches)
     if clues.titled and not yardstick.graded:
         samples = samples_of(tree)
         offer(*_by_words(clues, covered, coverage.category[covered], samples, leftovers))
@@ -53,11 +53,6 @@ def place_leftovers(tree: Tree, clues: Clues, coverage: Coverage, yardstick: Yar
     return tree.with_homes(np.append(tree.own.owners(), homes[placed]), np.append(tree.own.values, leftovers[placed]))
 
 
-def _singly(values: Ints | Longs) -> Rows:
-    """Rows of one value each, and of none where it is negative."""
-    return Rows(np.arange(len(values) + 1), values.astype(np.int32)).keep(values >= 0)
-
-
 def _by_words(clues: Clues, sets: Longs, categories: Ints, samples: Rows, leftovers: Ints) -> tuple[Ints, Rows, Rows]:
     words = clues.words
     kinds = clues.kind.describing(samples.take(categories))
@@ -65,7 +60,7 @@ def _by_words(clues: Clues, sets: Longs, categories: Ints, samples: Rows, leftov
         [*found, len(words) + kind] if (found := words.find(text)) and min(*found, kind) >= 0 else []
         for text, kind in zip(clues.problem.sets.texts[sets], kinds.tolist(), strict=True)
     ]
-    said, kind = words.of_text.take(leftovers), _singly(clues.kind.of_product[leftovers])
+    said, kind = words.of_text.take(leftovers), singly(clues.kind.of_product[leftovers])
     traits = Rows.from_pairs(
         np.append(said.owners(), kind.owners()), np.append(said.values, len(words) + kind.values), len(leftovers)
     )
@@ -76,7 +71,7 @@ def _by_existing(level: Facet, tree: Tree, samples: Rows, leftovers: Ints) -> tu
     twins = level.describing(samples, NEARLY_ALL)
     existing_sizes = np.bincount(level.of_product + 1)[twins + 1]
     categories = np.flatnonzero((twins >= 0) & (tree.sizes >= NEARLY_ALL * existing_sizes)).astype(np.int32)
-    return categories, _singly(twins[categories]), _singly(level.of_product[leftovers])
+    return categories, singly(twins[categories]), singly(level.of_product[leftovers])
 
 
 @kernel

@@ -14,6 +14,7 @@ from algorithms.publishing import wording
 from algorithms.publishing.clues import NEARLY_ALL, Clues, Facet
 from algorithms.publishing.clustering import cluster
 from algorithms.publishing.words import unit_rows, weighted_by_rarity
+from algorithms.rules import attribute_label
 from algorithms.settings import BuildSettings
 
 ALONE = -1
@@ -53,9 +54,7 @@ class Crowd:
         """The best first. Any may have more links than there is room for."""
         facet, split = self._by_best_facet(room)
         split = self._with_value_lists(split)
-        if self.links(split) <= room:
-            yield self._with_rest(split, room)
-        elif len(split.names) < room and facet in self.clues.levels:
+        if self.links(split) <= room or (len(split.names) < room and facet in self.clues.levels):
             yield self._with_rest(split, room)
         if room > 1 and self.links(split) > 1:
             count = min(room, max(self.links(split) // 3, 2), 2 * COMFORTABLE)
@@ -125,7 +124,7 @@ class Crowd:
             ]
             if 3 <= len(listed) < len(self.names):
                 groups[listed] = len(names)
-                names.append(f"Shop by {facet.title}")
+                names.append(f"Shop by {wording.tidy(attribute_label(facet.attribute))}")
         return Split(groups, names)
 
     def _with_rest(self, split: Split, room: int) -> Split:
