@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from algorithms.arrays import Floats, Ints, Rows
+from algorithms.arrays import Flags, Floats, Ints, Rows
 from algorithms.errors import Refused
 
 
@@ -31,6 +31,7 @@ class Origin:
     id_column: str  # empty where the ids were derived
     aliases: Sequence[str]  # other ids, such as the SKUs of folded variants
     alias_of: Ints  # per alias, its product
+    stands_in: Flags  # per alias: a variant of a product that had no row, so the shop knows it by its variants only
     paths: Sequence[Sequence[str]]  # the categories that the file names, each from the top down
     listed: Rows  # per product, positions in `paths`
     root: str  # the platform's own root category, left out of `paths`

@@ -4,11 +4,18 @@ from django.urls import include, path
 from drf_spectacular.views import SpectacularJSONAPIView
 
 PAGES = [
+    "exports",
     "site",
     "accounts",
+    "team",
+    "archive",
     "jobs",
 ]
 API = [
+    "exports",
+    "tokens",
+    "team",
+    "archive",
     "jobs",
 ]
 

@@ -17,10 +17,10 @@ from taxonomy_app.files.reading.table import LIST, Column, Table, first_rows
 # An attribute in the making: its name, and a row of the table for each cell of a column of single values.
 Cells = tuple[str, Ints, Column]
 _PROSE = ".*(description|beschreibung|descripcion).* desc body.* summary features .*notes? (meta|seo).* keywords"
-_BOOKKEEPING = """.*(url|link|image|thumbnail|picture|photo)s?.{0,8} img slug (.*date|date.*) (created|updated|modified).*
-    .*(stock|inventory|availab|shipping|barcode|currency).* qty quantity status published visibility active enabled tax.*
-    (old|sale|special|compareat|list|original|retail|cost|purchase)price.* costs? msrp .*rank mpn (has|required)options
-    unnamed.* index"""
+_BOOKKEEPING = """.*(url|link|image|thumbnail|picture|photo)s?.{0,8} img slug (.*date|date.*)
+    (created|updated|modified).* .*(stock|inventory|availab|shipping|barcode|currency).* qty quantity status published
+    visibility active enabled tax.* (old|sale|special|compareat|list|original|retail|cost|purchase)price.* costs? msrp
+    .*rank mpn (has|required)options unnamed.* index"""
 _IDENTIFIER = re.compile(r"(?i:(^|[\W_])(id|uid|uuid|sku)s?)$|[a-z]I[dD]s?$")
 _UNKNOWN = {"n/a", "na", "nan", "null", "-", "--", "?", "#n/a", "#value!", "#ref!", "#div/0!", "\\n", "default title"}
 _PRICE = ".*(price|preis|prix|precio|tarif).*"

@@ -83,6 +83,7 @@ def _origin(table: Table, platform: Platform, products: Products) -> Origin:
         id_column=id_column.name if id_column else "",
         aliases=products.aliases,
         alias_of=products.alias_of,
+        stands_in=products.stands_in,
         paths=[path[1:] for path in paths] if root else paths,
         listed=listed,
         root=root,

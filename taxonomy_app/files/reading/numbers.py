@@ -93,10 +93,9 @@ def _unclear_mark(column: Column, table: Table, marks: list[str], whole: bool) -
     example = column.values[marks.index("?")]
     used = "," if "," in example else "."
     typed = not table.options.separator  # workbooks and JSON always write a decimal point
+    mark = "," if used == "," and table.options.separator == ";" else "."
     if whole and not typed:
         mark = _OTHER_MARK[used]
-    else:
-        mark = "," if used == "," and table.options.separator == ";" else "."
     if not (typed and used == "."):
         meaning = "a decimal mark" if mark == used else "a mark of thousands"
         table.account.note(f"In “{column.name}”, the “{used}” of {example} was read as {meaning}. See “Decimal mark”.")

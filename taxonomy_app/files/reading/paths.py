@@ -44,11 +44,8 @@ def path_parser(column: Column, table: Table, platform: Platform) -> Callable[[s
     level = table.options.level_separator or platform.level_separator or guess_level_separator(column)
     levels = _level_pattern(level, column, platform)
     branch = table.options.branch_separator or platform.branch_separator
-    if branch:
-        branches = _separator_pattern(branch, platform)
-    else:
-        branches = _before_known_tops(column, levels, level, platform)
-    branches = re.compile(branches if level == "list" else f"{LIST}|{branches}")
+    between = _separator_pattern(branch, platform) if branch else _before_known_tops(column, levels, level, platform)
+    branches = re.compile(between if level == "list" else f"{LIST}|{between}")
 
     def name_of(step: str) -> str:
         step = step.replace(f"\\{platform.escaped}", platform.escaped) if platform.escaped else step

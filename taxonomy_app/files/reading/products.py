@@ -21,6 +21,7 @@ class Products:
     own: Flags  # per row, whether it is the product's and not a variant's
     aliases: list[str]
     alias_of: Ints
+    stands_in: Flags
 
 
 def identify_products(table: Table) -> Products:
@@ -35,6 +36,7 @@ def identify_products(table: Table) -> Products:
     product_of = np.append(-1, product_of).astype(np.int32)
     variants = np.flatnonzero(owner != np.arange(len(owner))).tolist()
     aliases |= {texts[item]: item for item in variants}
+    rowless = {texts[item] for item in variants if owner[item] >= len(ids.values)}
     products = Products(
         objects(texts)[kept].tolist(),
         product_of[ids.codes],
@@ -42,6 +44,7 @@ def identify_products(table: Table) -> Products:
         owner[ids.codes] == ids.codes,
         list(aliases),
         product_of[np.fromiter(aliases.values(), np.int64)],
+        np.fromiter(map(rowless.__contains__, aliases), bool),
     )
     _record_folding(table, products)
     return products

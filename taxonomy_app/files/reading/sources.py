@@ -18,7 +18,7 @@ from taxonomy_app.files.reading.limits import MAX_BYTES, MAX_ROWS, check_limit, 
 from taxonomy_app.files.reading.options import CHOICES
 from taxonomy_app.files.reading.records import feed_items, from_records, read_json
 from taxonomy_app.files.reading.table import Table
-from taxonomy_app.files.reading.vocabulary import familiarity
+from taxonomy_app.files.reading.vocabulary import promise
 from taxonomy_app.files.reading.workbooks import check_dimensions, choose_sheet, offer_sheets, read_workbook
 
 _GZIP, _ZIP, _OLD_EXCEL = b"\x1f\x8b", b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
@@ -85,9 +85,9 @@ def _zip_member(table: Table, file: File) -> File | None:
         raise Refused("The zip archive or workbook is damaged, cut short or has a password.") from error
 
 
-def _promise(archive: ZipFile, name: str, kind: str) -> int:
+def _promise(archive: ZipFile, name: str, kind: str) -> tuple[bool, int]:
     with archive.open(name) as member:
-        return familiarity(kind, re.split(r"[,;\t]", member.readline(10_000).decode(errors="ignore")))
+        return promise(kind, name, re.split(r"[,;\t]", member.readline(10_000).decode(errors="ignore")))
 
 
 def open_text(data: bytes, encoding: str = "") -> tuple[TextIOWrapper, str]:

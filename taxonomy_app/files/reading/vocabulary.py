@@ -3,8 +3,8 @@
 import re
 import unicodedata
 from functools import lru_cache
+from pathlib import PurePosixPath
 
-from taxonomy_app.files.reading.platforms import PLATFORMS
 
 KINDS = {
     "catalog": "Catalog",
@@ -58,37 +58,40 @@ _ROLES = {
 ROLES = {kind: roles | {"ignore": "Not used"} for kind, roles in _ROLES.items()}
 
 # Each is a list of patterns, best first, that match the whole `key_of` a column's name.
-QUERY_BY_NAME = """(top|user|site)?(search)?quer(y|ies)(text|string)? (site)?search(ed)?(term|keyword|phrase|word|text|string)s?
-    (haufigste)?such(anfrage|begriff|wort)(e|en|n)? requetes?(lesplusfrequentes|principales)? termes?derecherche
-    (principais)?consultas?(principales|masfrecuentes)? terminos?debusqueda termos?depesquisa querypiufrequenti
-    (populairste|meestgebruikte)?zoek(opdracht|term|woord)(en)? najczestszezapytania 上位のクエリ 検索キーワード 热门查询
-    (популярные)?запросы?"""
+QUERY_BY_NAME = """(top|user|site)?(search)?quer(y|ies)(text|string)?
+    (site)?search(ed)?(term|keyword|phrase|word|text|string)s?
+    (haufigste)?such(anfrage|begriff|wort)(e|en|n)? requetes?(lesplusfrequentes|principales)?
+    termes?derecherche (principais)?consultas?(principales|masfrecuentes)? terminos?debusqueda
+    termos?depesquisa querypiufrequenti (populairste|meestgebruikte)?zoek(opdracht|term|woord)(en)?
+    najczestszezapytania 上位のクエリ 検索キーワード 热门查询 (популярные)?запросы?"""
 QUERY = f"{QUERY_BY_NAME} keywords? motscles? terms? search recherches? q label"
 PRODUCT_ID = """(product|item|article|doc|document|object|listing|offer)(id|uid|sku|code|number|no) sku(id|code)? asin
     (artikel|produkt|art)(nummer|nr|id) id(produit|producto)"""
 ANY_ID = f"{PRODUCT_ID} u?u?id uniq(ue)?id identifi(er|ant) upc gtin ean isbn stockcode ref(erence|erencia)? cod(e|igo)"
-TITLE_BY_NAME = """(product|item|article)(display)?(title|name) title (display)?name (title|name)en(us|gb)?.* (title|name).{4}
-    (artikel|produkt)?(name|bezeichnung|titel) (titre|nom|libelle|designation)(du)?(produit)?
+TITLE_BY_NAME = """(product|item|article)(display)?(title|name) title (display)?name (title|name)en(us|gb)?.*
+    (title|name).{4} (artikel|produkt)?(name|bezeichnung|titel) (titre|nom|libelle|designation)(du)?(produit)?
     (titulo|titolo|nombre|nome|naam)(del?)?(producto)?"""
 TITLE = f"{TITLE_BY_NAME} product item label"
-POPULARITY = """popularity(score)? baskets orders purchases (units|items|quantity|qty)(sold|purchased) (total|net)?sales
-    (net)?units netquantity sold (page|item|product)?(views|viewed) clicks (item)?revenue salesvalue
+POPULARITY = """popularity(score)? baskets orders purchases (units|items|quantity|qty)(sold|purchased)
+    (total|net)?sales (net)?units netquantity sold (page|item|product)?(views|viewed) clicks (item)?revenue salesvalue
     beliebtheit verkaufe absatz umsatz popularite ventes popularidad ventas"""
-COUNT = """(total|unique)*searches (search|query)(count|volume|frequency) numberof(searches|uses) eventcount count
-    frequency freq popularity weight volume uses (last.*)?clicks? (letzte.*)?klicks clics cliques klikken klikniecia
-    クリック数 клики nbhits hits (nb)?visits sessions (total)?users anzahl suchen haufigkeit nombre recherches busquedas"""
+COUNT = """(total|unique)*searches (search|query)(count|volume|frequency) numberof(searches|uses) eventcount
+    count frequency freq popularity weight volume uses (last.*)?clicks? (letzte.*)?klicks clics cliques
+    klikken klikniecia クリック数 клики nbhits hits (nb)?visits sessions (total)?users anzahl suchen haufigkeit
+    nombre recherches busquedas"""
 IMPRESSIONS = r"(last.*|letzte.*)?impress?(ions?|ionen|iones|ioni|oes) vertoningen wyswietlenia 表示回数 показы"
 DATE = "(search|event|query)?(date|day) (date|query|event|search)?time(stamp)? (created|searched)at datum fecha data"
 RATING = "rating relevance(label|grade)? judge?ment grade (esci)?label bewertung"
 CLICKS = "clicks? clickcount klicks clics purchases orders conversions"
 SCORE = "(relevance|search)?score similarity"
 RANK = "rank(ing)? position pos rang"
-NUMBERED_LEVEL = r"""(product)?(cat|category|kategorie|categorie|categoria)?(level|lvl|tier|ebene|niveau|nivel|l)\d+(name)?
+NUMBERED_LEVEL =
+    r"""(product)?(cat|category|kategorie|categorie|categoria)?(level|lvl|tier|ebene|niveau|nivel|l)\d+(name)?
     (product)?(sub)?(cat|category|kategorie|categorie|categoria)(name)?\d+ l\d+category"""
 # From the top of a tree down.
 NAMED_LEVEL = """division department(name)? (master|main|top|root|parent|haupt|ober)(category|kategorie) aisle
-    (product)?(category|kategorie|categorie|categoria)(name)? (product)?(sub|unter|sous)(categor(y|ie|ia)|kategorie)(name)?
-    subsubcategory (product|article|item)type"""
+    (product)?(category|kategorie|categorie|categoria)(name)?
+    (product)?(sub|unter|sous)(categor(y|ie|ia)|kategorie)(name)? subsubcategory (product|article|item)type"""
 PATH = r"""(product)?categor(y|ies)(path|tree|hierarchy)s?(name)? (full)?path breadcrumbs? taxonomy
     hierarchicalcategorieslvl\d+ (product)?categor(y|ies)(names?)? kategorien?(pfad)? categori(e|a)s? warengruppe
     (googleproduct|product)(category|type) categor(y|ies)(id|code)s?"""
@@ -101,8 +104,7 @@ WORTH = "partworths? utility worth (importance|weight|score)"
 
 # The first is the column without which a table is not of that kind.
 _KNOWN = {
-    "catalog": (ANY_ID, TITLE, POPULARITY, PATH, NAMED_LEVEL, NUMBERED_LEVEL, "brand price colou?r size description")
-    + tuple(platform.roles.get("id", "") for platform in PLATFORMS.values()),
+    "catalog": (ANY_ID, TITLE, POPULARITY, PATH, NAMED_LEVEL, NUMBERED_LEVEL, "handle brand price colou?r description"),
     "queries": (QUERY, COUNT, IMPRESSIONS, DATE),
     "results": (QUERY, ANY_ID, RATING, CLICKS, SCORE, RANK),
     "tree": (PARENT, PATH, NUMBERED_LEVEL, NAMED_LEVEL, CODE, CATEGORY_NAME, PRODUCT_ID),
@@ -110,6 +112,8 @@ _KNOWN = {
     "part-worths": (WORTH, "attribute value level"),
     "ratings": (RATING, SCORE, ANY_ID),
 }
+
+_SHEETS = {"catalog": "products? catalog", "queries": "queries searches", "tree": "tree categories"}
 
 
 def key_of(name: str) -> str:
@@ -138,3 +142,8 @@ def familiarity(kind: str, names: list[str]) -> int:
     keys = {key_of(name) for name in names[:100] if 0 < len(name) < 60}
     known = " ".join(_KNOWN[kind])
     return sum(matches(known, key) for key in keys) + any(matches(_KNOWN[kind][0], key) for key in keys)
+
+
+def promise(kind: str, sheet: str, header: list[str]) -> tuple[bool, int]:
+    """How likely a sheet, or a file in an archive, is to be the one to read."""
+    return matches(_SHEETS.get(kind, ""), key_of(PurePosixPath(sheet).stem)), familiarity(kind, header)

@@ -13,6 +13,7 @@ from algorithms.errors import Refused
 from taxonomy_app.files.reading.grid import HEAD_ROWS, Row, fill_from_grid, find_header
 from taxonomy_app.files.reading.limits import MAX_SHEET_CELLS, check_limit
 from taxonomy_app.files.reading.table import Table, listing
+from taxonomy_app.files.reading.vocabulary import promise
 
 _DIMENSION = re.compile(rb'<(?:\w+:)?dimension ref="[A-Z]+\d+:([A-Z]{1,3})(\d{1,9})"')
 
@@ -57,8 +58,9 @@ def choose_sheet(table: Table, name: str) -> None:
         table.account.note(f"“{name}” was read, and not {listing(others)}.")
 
 
-def _promise(sheet: CalamineSheet, kind: str) -> tuple[int, int]:
-    return find_header(list(islice(_rows(sheet), HEAD_ROWS)), kind, 0).familiarity, sheet.height
+def _promise(sheet: CalamineSheet, kind: str) -> tuple[bool, int, int]:
+    header = find_header(list(islice(_rows(sheet), HEAD_ROWS)), kind, 0)
+    return *promise(kind, sheet.name, header.names), sheet.height
 
 
 def _rows(sheet: CalamineSheet) -> Iterator[Row]:

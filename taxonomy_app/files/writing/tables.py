@@ -13,6 +13,10 @@ Cells = Sequence[Any]
 _FORMULA = re.compile(r"'*\s*[=+\-@]|[\t\r]")
 
 
+def looks_like_formula(text: str) -> bool:
+    return _FORMULA.match(text) is not None
+
+
 def spreadsheet_csv(header: Cells, rows: Iterable[Cells]) -> Iterator[bytes]:
     """Excel reads it as UTF-8, and an apostrophe keeps text such as =1+1 from being run. Numbers stay numbers."""
     yield codecs.BOM_UTF8

@@ -1,0 +1,96 @@
+import re
+from io import BytesIO
+from tempfile import TemporaryFile
+
+from django.http import FileResponse, HttpResponse
+from django.shortcuts import get_object_or_404, render
+from django.urls import path
+from django.views.decorators.http import require_POST, require_safe
+
+from taxonomy_app.access import PROJECT, TREE
+from taxonomy_app.actions.exports import start_export
+from taxonomy_app.files.writing.formats import FORMATS
+from taxonomy_app.models import Project, Role, Taxonomy
+from taxonomy_app.reports.exports import Download, prepared_file
+from taxonomy_app.reports.trees import state_of
+from taxonomy_app.reports.versions import MARKED
+from taxonomy_app.views.base import Request, project_view
+from taxonomy_app.views.trees import resolve_revision
+
+
+def attachment(download: Download) -> FileResponse:
+    file = TemporaryFile()  # noqa: SIM115 (the response closes it)
+    try:
+        download.write(file)
+    except BaseException:
+        file.close()
+        raise
+    file.seek(0)
+    return FileResponse(file, as_attachment=True, filename=download.filename)
+
+
+@project_view()
+@require_safe
+def export(request: Request, project: Project, tree: Taxonomy) -> HttpResponse:
+    revision = resolve_revision(request, tree)
+    origin = state_of(revision).problem.catalog.origin
+    platform = origin.platform if origin else ""
+    offered = tree.revisions.filter(MARKED) | tree.revisions.filter(pk__in=[tree.head_id, revision.pk])
+    context = {
+        "revision": revision,
+        "versions": offered.defer("patch").order_by("-number"),
+        "downloads": [Download(revision, key) for key in FORMATS],
+        "chosen": Download(revision, request.GET.get("format") or (platform if platform in FORMATS else "xlsx")),
+        "platform": platform,
+    }
+    return render(request, "exports/export.html", context)
+
+
+@project_view()
+@require_safe
+def warnings(request: Request, project: Project, tree: Taxonomy, key: str) -> HttpResponse:
+    """Apart from the page, because comparing large trees takes a moment."""
+    ready = request.GET.get("ready", "")  # the job that has prepared the file
+    context = {
+        "chosen": Download(resolve_revision(request, tree), key),
+        "ready": re.fullmatch("[0-9]+", ready) and ready,
+    }
+    return render(request, "exports/export.html#warnings", context)
+
+
+@project_view()
+@require_safe
+def download(request: Request, project: Project, tree: Taxonomy, key: str) -> FileResponse:
+    return attachment(Download(resolve_revision(request, tree), key))
+
+
+@project_view()
+@require_safe
+def change_report(request: Request, project: Project, tree: Taxonomy) -> HttpResponse:
+    page = BytesIO()
+    Download(resolve_revision(request, tree), "report").write(page)
+    return HttpResponse(page.getvalue())
+
+
+@project_view(write=Role.VIEWER)
+@require_POST
+def prepare(request: Request, project: Project, tree: Taxonomy, key: str) -> HttpResponse:
+    job = start_export(Download(resolve_revision(request, tree), key), request.user)
+    return render(request, "jobs/progress.html", {"job": job})
+
+
+@project_view()
+@require_safe
+def job_file(request: Request, project: Project, job_id: int) -> FileResponse:
+    file, name = prepared_file(get_object_or_404(project.jobs, pk=job_id))
+    return FileResponse(file, as_attachment=True, filename=name)
+
+
+urlpatterns = [
+    path(TREE + "export/", export, name="export"),
+    path(TREE + "export/<slug:key>/file/", download, name="export-file"),
+    path(TREE + "export/<slug:key>/warnings/", warnings, name="export-warnings"),
+    path(TREE + "export/<slug:key>/prepare/", prepare, name="export-prepare"),
+    path(TREE + "change-report/", change_report, name="change-report"),
+    path(PROJECT + "jobs/<int:job_id>/file/", job_file, name="job-file"),
+]
