@@ -58,7 +58,7 @@ class OneExport(ProjectAPIView):
 
     @extend_schema(parameters=[KEY, VERSION], request=None, responses={202: JobSerializer})
     def post(self, request: Request, key: str) -> Response:
-        """Write the file in the background. The finished job’s result has its address as `file`, for a day."""
+        """Write the file in the background. The result of the job has its address as `file`, for a day."""
         return accepted(start_export(Download(resolve_revision(request, self.tree), key), self.user))
 
 

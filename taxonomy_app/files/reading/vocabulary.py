@@ -5,7 +5,6 @@ import unicodedata
 from functools import lru_cache
 from pathlib import PurePosixPath
 
-
 KINDS = {
     "catalog": "Catalog",
     "queries": "Searches",
@@ -85,8 +84,8 @@ RATING = "rating relevance(label|grade)? judge?ment grade (esci)?label bewertung
 CLICKS = "clicks? clickcount klicks clics purchases orders conversions"
 SCORE = "(relevance|search)?score similarity"
 RANK = "rank(ing)? position pos rang"
-NUMBERED_LEVEL =
-    r"""(product)?(cat|category|kategorie|categorie|categoria)?(level|lvl|tier|ebene|niveau|nivel|l)\d+(name)?
+NUMBERED_LEVEL = r"""
+    (product)?(cat|category|kategorie|categorie|categoria)?(level|lvl|tier|ebene|niveau|nivel|l)\d+(name)?
     (product)?(sub)?(cat|category|kategorie|categorie|categoria)(name)?\d+ l\d+category"""
 # From the top of a tree down.
 NAMED_LEVEL = """division department(name)? (master|main|top|root|parent|haupt|ober)(category|kategorie) aisle

@@ -105,7 +105,7 @@ def removals(export: Export, diff: Diff) -> Listing:
 
 
 def ended_memberships(export: Export, diff: Diff) -> Rows:
-    """Per live category, the products to take out. A catalog may list a product above its home too, as in A and A > B."""
+    """Per live category, the products to take out. A catalog may list them above their homes too."""
     nodes, found = diff.left
     if (origin := export.catalog.origin) and (origin.listed.sizes > 1).any():
         listed = find_paths(diff.old, origin.paths).take(origin.listed.values)
