@@ -36,6 +36,11 @@ def admit(user: User, needed: Role, project_id: int, tree_id: int | None = None)
     return Access(membership.project, tree, Role(membership.role))
 
 
+def public_link(request: HttpRequest, path: str) -> str:
+    """A link to hand to someone else."""
+    return settings.PUBLIC_URL + path if settings.PUBLIC_URL else request.build_absolute_uri(path)
+
+
 def client_address(request: HttpRequest) -> str | None:
     """Where a sign-in comes from. Only the last forwarded address is the proxy's own word."""
     forwarded = request.headers.get("X-Forwarded-For", "") if settings.BEHIND_TLS_PROXY else ""

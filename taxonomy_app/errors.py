@@ -2,8 +2,9 @@
 
 import errno
 from http import HTTPStatus
+from typing import Any
 
-from django.db import OperationalError
+from django.db import DataError, OperationalError
 
 from algorithms.errors import Refused
 
@@ -16,11 +17,18 @@ def explain(error: BaseException) -> tuple[HTTPStatus, str] | None:
     """The status and sentence for an error that is no fault of the program."""
     if isinstance(error, Refused):
         return HTTPStatus.CONFLICT if isinstance(error, Stale) else HTTPStatus.BAD_REQUEST, str(error)
+    if isinstance(error, DataError):
+        return HTTPStatus.BAD_REQUEST, "A value is too large, or has a character that the database cannot store."
     if _is_disk_full(error):
         return HTTPStatus.INSUFFICIENT_STORAGE, "The server’s disk is full, so this was not saved. Free some space."
     if isinstance(error, MemoryError):
         return HTTPStatus.SERVICE_UNAVAILABLE, "The server ran out of memory. Nothing was changed."
     return None
+
+
+def error_body(code: str, message: str, fields: dict[str, list[str]] | None = None) -> dict[str, Any]:
+    """The one shape of an API error."""
+    return {"error": {"code": code, "message": message, "fields": fields or {}}}
 
 
 def _is_disk_full(error: BaseException) -> bool:

@@ -106,21 +106,17 @@ DATA_UPLOAD_MAX_NUMBER_FIELDS = 20_000  # a column mapping or a table of part-wo
 # State
 
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
-DATABASES: dict[str, dict[str, Any]] = {
-    "default": {
-        "ENGINE": "django.db.backends.sqlite3",
-        "NAME": DATA_DIR / "taxonomist.sqlite3",
-        "OPTIONS": {
-            # Writers queue at BEGIN instead of failing halfway, and a commit survives a power cut.
-            "transaction_mode": "IMMEDIATE",
-            "timeout": 30,
-            "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
-        },
-    }
-}
+database = {"ENGINE": "django.db.backends.sqlite3", "NAME": DATA_DIR / "taxonomist.sqlite3"}
 if env.str("DATABASE_URL", default=""):
-    DATABASES["default"] = env.db("DATABASE_URL")
-DATABASES["default"] |= {"CONN_MAX_AGE": 600, "CONN_HEALTH_CHECKS": True}
+    database = env.db("DATABASE_URL")
+DATABASES: dict[str, dict[str, Any]] = {"default": {"CONN_MAX_AGE": 600, "CONN_HEALTH_CHECKS": True, **database}}
+if database["ENGINE"] == "django.db.backends.sqlite3":
+    DATABASES["default"]["OPTIONS"] = {
+        # Writers queue at BEGIN instead of failing halfway, and a commit survives a power cut.
+        "transaction_mode": "IMMEDIATE",
+        "timeout": 30,
+        "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
+    }
 
 MEDIA_ROOT = env.str("TAXONOMIST_STORAGE_DIR", default=str(DATA_DIR / "storage"))
 STORAGES: dict[str, dict[str, Any]] = {

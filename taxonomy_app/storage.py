@@ -1,10 +1,18 @@
-"""Files on a local or shared folder."""
+"""Where uploads and arrays are kept."""
 
 import os
 from pathlib import Path
+from uuid import uuid4
 
 from django.core.files import File
 from django.core.files.storage import FileSystemStorage
+
+PROJECTS = "projects"
+
+
+def new_name(project_id: int) -> str:
+    """Never reused, so that whatever is cached under it cannot go stale."""
+    return f"{PROJECTS}/{project_id}/{uuid4().hex}"
 
 
 class DurableStorage(FileSystemStorage):

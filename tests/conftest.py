@@ -53,3 +53,11 @@ def project(owner, editor, viewer):
 @pytest.fixture
 def run_jobs(db, storage):
     return run_queued
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        uses_database = {"db", "transactional_db"} & set(item.fixturenames) or item.get_closest_marker("django_db")
+        if uses_database and "page" not in item.fixturenames:
+            item.add_marker("database")

@@ -1,4 +1,4 @@
-"""The one shape of an API error."""
+"""Gives every API error the same shape."""
 
 import logging
 from collections.abc import Iterator
@@ -9,7 +9,7 @@ from rest_framework import serializers
 from rest_framework.response import Response
 from rest_framework.views import exception_handler
 
-from taxonomy_app.errors import explain
+from taxonomy_app.errors import error_body, explain
 
 logger = logging.getLogger(__name__)
 CODES = {HTTPStatus.BAD_REQUEST: "refused", HTTPStatus.CONFLICT: "stale"}
@@ -23,10 +23,6 @@ class ErrorDetailSerializer(serializers.Serializer):
 
 class ErrorSerializer(serializers.Serializer):
     error = ErrorDetailSerializer()
-
-
-def error_body(code: str, message: str, fields: dict[str, list[str]] | None = None) -> dict[str, Any]:
-    return {"error": {"code": code, "message": message, "fields": fields or {}}}
 
 
 def handle_exception(error: Exception, context: dict[str, Any]) -> Response | None:

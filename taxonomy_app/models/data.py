@@ -13,11 +13,11 @@ from django.urls import reverse
 
 from taxonomy_app.files.arrays import read_arrays, write_arrays
 from taxonomy_app.models.projects import Project
+from taxonomy_app.storage import new_name
 
 
 def stored_name(row: Upload | Snapshot, filename: str) -> str:
-    """Never reused, so that whatever is cached under it cannot go stale."""
-    return f"projects/{row.project_id}/{uuid4().hex}"
+    return new_name(row.project_id)
 
 
 class Snapshot(models.Model):

@@ -10,7 +10,7 @@ from django.urls import path
 from django.views.decorators.cache import never_cache
 from django.views.generic import TemplateView
 
-from taxonomy_app.api.errors import error_body
+from taxonomy_app.errors import error_body
 from taxonomy_app.models import Job
 from taxonomy_app.views.feedback import error_page
 
