@@ -89,3 +89,15 @@ class Comment(models.Model):
 
     def __str__(self) -> str:
         return self.text
+
+
+class Inspection(models.Model):
+    """The findings of the last job that checked a tree."""
+
+    taxonomy = models.OneToOneField(Taxonomy, on_delete=models.CASCADE, related_name="+")
+    version = models.PositiveIntegerField()
+    key = models.CharField(max_length=200)  # the state and the limits that were checked
+    findings = models.JSONField()
+
+    def __str__(self) -> str:
+        return f"Checks of version {self.version}"
