@@ -112,6 +112,13 @@ class BuildSettings(Yardstick):
         "What attribute splits minimise. By default unimportance when there are part-worths, else clicks.",
         choices=METRICS,
     )
+    top_levels: int | None = setting(
+        None,
+        "Levels kept from today’s tree",
+        "A tree from attributes starts beneath them. By default all. 0 starts afresh.",
+        low=0,
+        high=1000,
+    )
     subdivide: bool = setting(
         False, "Split large categories", "Finish by splitting categories longer than a page by their attributes."
     )

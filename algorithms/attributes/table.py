@@ -1,0 +1,124 @@
+"""A catalog as the split kernels read it: one row per place that a product takes, and one value per cell."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from algorithms.arrays import Flags, Floats, Ints, Longs, Objects, objects, offsets_of
+from algorithms.attributes.importance import Importance
+from algorithms.attributes.roles import value_counts
+from algorithms.catalog import Attribute, Catalog
+from algorithms.remembered import remembered
+from algorithms.settings import BuildSettings
+from algorithms.tree import Tree
+
+_UNLIMITED = 2**31 - 1
+_SMALLEST_ON_A_PAGE = 8  # under a limit on children, a link leads to at least an eighth of a page...
+_SMALLEST = 3  # ...or to this many products
+
+
+class Table(NamedTuple):
+    """Attribute `a` owns the value numbers from `first[a]`: its values in display order, then "other" and "missing"."""
+
+    values: Ints  # rows by attributes
+    weights: Floats  # per row, above 0
+    first: Longs
+    ranged: Flags  # per attribute: its links are ranges of numbers
+    costs: Floats  # per value, of a link to it
+    numbers: Floats  # per value
+    click: float  # the cost of a product or a further page
+    page_size: int
+    most_links: int
+    fewest_rows: int  # behind a link to one value
+    pinned: int  # so many attributes, from the first, split before any other does
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    """An attribute with its values numbered in display order."""
+
+    texts: Objects
+    numbers: Floats
+    held: Ints  # as `of_product.values`, but each product's commonest value first
+    primary: Ints  # per product, that value, or the number for "missing"
+
+
+@remembered
+def column_of(attribute: Attribute) -> Column:
+    texts, of_product = objects(attribute.values), attribute.of_product
+    numbers = np.zeros(len(texts)) if attribute.numbers is None else attribute.numbers
+    order = np.argsort(objects(map(str.casefold, texts)) if attribute.numbers is None else numbers, kind="stable")
+    held = of_product.values
+    if of_product.sizes.max(initial=0) > 1:
+        held = held[np.lexsort((-value_counts(attribute)[held], of_product.owners()))]
+    held = np.argsort(order).astype(np.int32)[held]
+    primary = np.full(len(of_product), len(texts) + 1, np.int32)
+    filled = of_product.sizes > 0
+    primary[filled] = held[of_product.offsets[:-1][filled]]
+    return Column(texts[order], numbers[order], held, primary)
+
+
+def branch_room(tree: Tree, catalog: Catalog, settings: BuildSettings, products: Ints) -> Longs:
+    """Into how many branches each home of these products may fork."""
+    bounds = catalog.bounds(settings.max_branches)[products]
+    return np.maximum(bounds // tree.homes.sizes[products], 1)
+
+
+def places(attributes: Sequence[Attribute], products: Ints, room: Longs) -> tuple[Longs, Longs]:
+    """Give a product one row for each of its values, as far as its `room` for branches goes.
+
+    Returns each row's position in `products`, and which of the product's values it takes.
+    """
+    copies = np.ones(len(products), np.int64)
+    if (room > 1).any():
+        for attribute in attributes:
+            copies = np.maximum(copies, np.minimum(attribute.of_product.sizes[products], room))
+    source = np.repeat(np.arange(len(products)), copies)
+    return source, np.arange(len(source)) - offsets_of(copies)[source]
+
+
+def tabulate(
+    attributes: Sequence[Attribute],
+    products: Ints,
+    turns: Longs,
+    weights: Floats,
+    importance: Importance,
+    settings: BuildSettings,
+) -> Table:
+    """Rows as `places` gives them. Pinned attributes must come first. Links cost m minus their part-worth."""
+    columns = [column_of(attribute) for attribute in attributes]
+    first = offsets_of([len(column.texts) + 2 for column in columns])
+    values = np.empty((len(products), len(attributes)), np.int32)
+    extra = np.flatnonzero(turns)
+    for index, (attribute, column) in enumerate(zip(attributes, columns, strict=True)):
+        cells, sizes = column.primary[products], attribute.of_product.sizes
+        rows = extra[sizes[products[extra]] > 1]
+        cells[rows] = column.held[attribute.of_product.offsets[products[rows]] + turns[rows] % sizes[products[rows]]]
+        values[:, index] = cells + first[index]
+    most_links = settings.max_children or _UNLIMITED
+    tidy = min(_SMALLEST, settings.page_size // _SMALLEST_ON_A_PAGE) if settings.max_children else 1
+    m = float(importance.m(settings.m)) if importance.measured else 1.0
+    return Table(
+        values,
+        weights,
+        first,
+        np.array([attribute.numbers is not None and len(attribute.values) > most_links for attribute in attributes]),
+        np.concatenate([_link_costs(attribute, importance, m) for attribute in attributes]),
+        np.concatenate([np.append(column.numbers, (np.nan, np.nan)) for column in columns]),
+        m,
+        settings.page_size,
+        most_links,
+        max(tidy, settings.min_products, 1),
+        sum(attribute.name in importance.pinned for attribute in attributes),
+    )
+
+
+def _link_costs(attribute: Attribute, importance: Importance, m: float) -> Floats:
+    costs = np.full(len(attribute.values) + 2, m)
+    if worths := importance.part_worths.get(attribute.name):
+        costs[:-2] -= [worths.get(text, 0) for text in column_of(attribute).texts]
+    return costs / importance.weights.get(attribute.name, 1)
