@@ -93,6 +93,19 @@ class Migration(migrations.Migration):
                 'abstract': False,
             },
         ),
+        migrations.CreateModel(
+            name='Evaluation',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('created', models.DateTimeField(auto_now_add=True)),
+                ('problem_key', models.CharField(max_length=64)),
+                ('build_settings', models.JSONField()),
+                ('plan', models.JSONField()),
+                ('outcomes', models.JSONField()),
+                ('author', models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to=settings.AUTH_USER_MODEL)),
+                ('project', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='evaluations', to='taxonomy_app.project')),
+            ],
+        ),
         migrations.AddField(
             model_name='dataset',
             name='project',
@@ -185,6 +198,16 @@ class Migration(migrations.Migration):
             model_name='revision',
             name='taxonomy',
             field=models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='revisions', to='taxonomy_app.taxonomy'),
+        ),
+        migrations.CreateModel(
+            name='Inspection',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('version', models.PositiveIntegerField()),
+                ('key', models.CharField(max_length=200)),
+                ('findings', models.JSONField()),
+                ('taxonomy', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, related_name='+', to='taxonomy_app.taxonomy')),
+            ],
         ),
         migrations.CreateModel(
             name='Comment',
