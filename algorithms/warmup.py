@@ -8,8 +8,11 @@ from algorithms.arrays import Rows
 from algorithms.build import build
 from algorithms.catalog import Attribute, Catalog
 from algorithms.demand.sets import Sets
+from algorithms.editing.cover import cover
+from algorithms.editing.live import Live
 from algorithms.problem import Problem
-from algorithms.settings import BuildSettings
+from algorithms.settings import BuildSettings, Yardstick
+from algorithms.tree import Tree
 
 COLOURS, KINDS = ["Red", "Blue", "Green"], ["Shirt", "Shoe", "Hat", "Bag"]
 
@@ -32,10 +35,16 @@ def _builder(algorithm: str) -> Callable[[Problem], object]:
     return lambda shop: build(shop, BuildSettings(algorithm=algorithm, page_size=4, cores=1))
 
 
+def _cover(shop: Problem) -> object:
+    live = Live.of(Tree.flat(len(shop.catalog)), shop, Yardstick())
+    return cover(live, shop.sets.take(np.array([0])), BuildSettings(), first_id=2)
+
+
 STEPS: list[Callable[[Problem], object]] = [
     _builder("demand"),
     _builder("ctcr"),
     _builder("attribute"),
+    _cover,
 ]
 
 

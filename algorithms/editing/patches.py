@@ -27,6 +27,8 @@ class Patch:
         was = old.positions(new.labels.ids)
         before, cells = _columns(old), {}
         for name, column in _columns(new).items():
+            if column is before[name] and new.labels.ids is old.labels.ids:
+                continue
             changed = (was < 0) | (before[name][was] != column)
             if changed.any():
                 cells[name] = [new.labels.ids[changed].tolist(), column[changed].tolist()]

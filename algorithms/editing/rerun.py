@@ -32,7 +32,8 @@ def rerun(
     part = _subproblem(tree, problem, node, old, products, settings)
     settings = _remaining(settings.resolved(has_searches=len(part.sets.products.values) > 0), tree, node)
     # Other builders would take a starting tree for fixed top levels.
-    built = build(part, settings, progress, start=old if settings.algorithm == "demand" else None).tree
+    start = _within_bounds(old, part.catalog.branch_bounds) if settings.algorithm == "demand" else None
+    built = build(part, settings, progress, start).tree
     new = adopt(old, built.relabelled(locks=np.zeros_like(built.labels.locks)), first_id)
     return _grafted(tree, node, _with_locked_parts(new, old, part.catalog), products)
 
@@ -60,9 +61,9 @@ def _subtree(tree: Tree, node: int, products: Ints) -> Tree:
 
 
 def _subproblem(tree: Tree, problem: Problem, node: int, old: Tree, products: Ints, yardstick: Yardstick) -> Problem:
-    # An imported tree may hold a product in more branches than this run would choose.
     allowed = problem.catalog.bounds(yardstick.max_branches)[products] - (tree.homes.sizes[products] - old.homes.sizes)
-    bounds = np.maximum(allowed, old.homes.sizes).astype(np.int32)
+    locked = old.homes.keep(held_by_locks(old, ROOT)[old.homes.values]).sizes
+    bounds = np.maximum(allowed, locked).clip(min=1).astype(np.int32)
     if node == ROOT:
         return replace(problem, catalog=replace(problem.catalog, branch_bounds=bounds))
     return replace(
@@ -99,6 +100,13 @@ def _cut_down(existing: Tree, products: Ints) -> Tree:
     """The categories that tell these products apart."""
     cut = Tree(existing.parent, existing.homes.take(products).transposed(len(existing)), existing.labels, len(products))
     return cut.without((cut.sizes == 0) | (cut.sizes == len(products)))
+
+
+def _within_bounds(old: Tree, bounds: Ints) -> Tree:
+    """This run may allow fewer branches than the last one."""
+    if (old.homes.sizes <= bounds).all():
+        return old
+    return old.with_homes(*_homes_around_locks(old, old, old, held_by_locks(old, ROOT), bounds))
 
 
 def _with_locked_parts(new: Tree, old: Tree, catalog: Catalog) -> Tree:

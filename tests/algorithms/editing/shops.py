@@ -48,7 +48,8 @@ def random_shop(rng, branches=1, products=12, categories=7):
         Attribute("size", ["S", "M", "L"], Rows.from_lists(sizes)),
     )
     rules = [None if colours[list(held)].any() else Rule("colour", values=("black",)) for held in members(tree)]
-    catalog = replace(problem.catalog, attributes=attributes, popularity=rng.random(products))
+    titles = [f"{attributes[0].values[colour]} shirt {n % 3}" for n, colour in enumerate(colours)]
+    catalog = replace(problem.catalog, titles=titles, attributes=attributes, popularity=rng.random(products))
     problem = replace(problem, catalog=catalog, importance=Importance({"colour": {"black": 2.0, "red": 1.0}}))
     return tree.relabelled(rules=objects([None, *rules[1:]])), problem
 

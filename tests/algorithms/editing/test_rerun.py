@@ -52,6 +52,11 @@ def test_the_depth_limit_counts_the_levels_above():
         rerun(TREE, problem, BOOTS, replace(QUICK, max_depth=2), 70)
 
 
+def test_a_run_that_allows_fewer_branches_gets_fewer():
+    tree, problem = random_shop(np.random.default_rng(0), branches=3)
+    assert (tree.homes.sizes.max(), rerun(tree, problem, 1, QUICK, 70).homes.sizes.max()) == (3, 1)
+
+
 def test_a_locked_subtree_is_not_re_run():
     with pytest.raises(Refused, match="locked"):
         rerun(edits.lock(TREE, MEN, Lock.SUBTREE), problem_with(a=range(4)), BOOTS, QUICK, 70)
