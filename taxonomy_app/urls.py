@@ -4,6 +4,9 @@ from django.urls import include, path
 from drf_spectacular.views import SpectacularJSONAPIView
 
 PAGES = [
+    "versions",
+    "compare",
+    "checks",
     "exports",
     "site",
     "accounts",
@@ -12,6 +15,9 @@ PAGES = [
     "jobs",
 ]
 API = [
+    "versions",
+    "compare",
+    "checks",
     "exports",
     "tokens",
     "team",

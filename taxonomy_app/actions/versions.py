@@ -1,0 +1,80 @@
+"""Naming, approving, restoring and copying the versions of a tree."""
+
+from typing import Any
+
+from django.contrib.auth.models import User
+from django.db import transaction
+from django.utils import timezone
+
+from algorithms.errors import Refused
+from algorithms.problem import Progress
+from taxonomy_app.actions.carrying import carry_tree
+from taxonomy_app.actions.history import append, copy_tree, editable_base
+from taxonomy_app.jobs.queue import Commit, enqueue
+from taxonomy_app.models import Job, Revision
+from taxonomy_app.reports.problem import dataset_of
+from taxonomy_app.reports.trees import tree_of
+
+LONGEST_NAME = 200
+
+
+def name_version(revision: Revision, name: str) -> None:
+    """An empty name makes it an ordinary version again."""
+    revision.name = _tidy(name)
+    revision.save(update_fields=["name"])
+
+
+def approve_version(revision: Revision, owner: User, approved: bool) -> None:
+    """Approval belongs to this one version: the next edit makes another, which does not have it."""
+    revision.approved_by, revision.approved_at = (owner, timezone.now()) if approved else (None, None)
+    revision.save(update_fields=["approved_by", "approved_at"])
+
+
+def restore_version(source: Revision, author: User | None, latest: int) -> Revision | Job:
+    """Add an earlier version as the newest, on today's data. `latest` numbers the newest that the user has seen."""
+    base = editable_base(source.taxonomy, latest)
+    if source == base:
+        raise Refused(f"Version {source.number} is already the latest.")
+    named = f" (“{source.name}”)" if source.name else ""
+    return _on_current_data(source, base, author, f"Restored version {source.number}{named}")
+
+
+@transaction.atomic
+def copy_as_scenario(source: Revision, author: User | None, name: str) -> Revision | Job:
+    """Start a tree of its own from this version, on today's data."""
+    name = _tidy(name) or f"{source.taxonomy} (copy)"[-LONGEST_NAME:]
+    first = editable_base(copy_tree(source, name=name, author=author), 1)
+    if first.dataset == source.taxonomy.project.dataset:
+        return first
+    return _on_current_data(first, first, author, "Brought up to today’s data")
+
+
+def carry_version(job: Job, progress: Progress) -> Commit:
+    """Job: place the products that a catalog has gained since a version was made."""
+    project, asked = job.project, job.arguments
+    taxonomy = project.trees.get(pk=asked["tree"])
+    base, source = editable_base(taxonomy, asked["latest"]), taxonomy.revisions.get(number=asked["source"])
+    progress("Placing new products", 0)
+    carrying = carry_tree(base, dataset_of(project), job.author, job.title, source)
+
+    def commit() -> dict[str, Any]:
+        carrying.save()
+        return {"url": taxonomy.get_absolute_url(), "tree": taxonomy.pk}
+
+    return commit
+
+
+def _on_current_data(source: Revision, base: Revision, author: User | None, summary: str) -> Revision | Job:
+    project = base.taxonomy.project
+    dataset = dataset_of(project)
+    if source.dataset.catalog_id == dataset.catalog_id:
+        return append(base, tree_of(source), author=author, summary=summary, dataset=dataset)
+    arguments = {"tree": base.taxonomy_id, "latest": base.number, "source": source.number}
+    return enqueue(project, author, summary, carry_version, arguments)
+
+
+def _tidy(name: str) -> str:
+    name = " ".join(name.split())
+    if len(name) > LONGEST_NAME or "\0" in name:
+        raise Refused(f"A name must be plain text of at most {LONGEST_NAME} characters.")
+    return name
