@@ -4,6 +4,7 @@ from django.urls import include, path
 from drf_spectacular.views import SpectacularJSONAPIView
 
 PAGES = [
+    "workbench",
     "versions",
     "compare",
     "checks",
@@ -15,6 +16,10 @@ PAGES = [
     "jobs",
 ]
 API = [
+    "categories",
+    "edits",
+    "reruns",
+    "uncovered",
     "versions",
     "compare",
     "checks",

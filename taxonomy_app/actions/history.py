@@ -109,6 +109,7 @@ def editable_base(taxonomy: Taxonomy, number: int) -> Revision:
 
 
 def undo(base: Revision, author: User | None) -> Revision:
+    """Take back the last edit that still stands. That adds a version."""
     undone, _ = undo_and_redo(base)
     if undone is None:
         raise Refused("There is nothing to undo.")
@@ -117,6 +118,7 @@ def undo(base: Revision, author: User | None) -> Revision:
 
 
 def redo(base: Revision, author: User | None) -> Revision:
+    """Make the edit that was last undone again. That adds a version."""
     _, redone = undo_and_redo(base)
     if redone is None:
         raise Refused("There is nothing to redo.")

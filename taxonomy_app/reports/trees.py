@@ -8,9 +8,9 @@ from collections.abc import Callable, Hashable
 from threading import Lock
 from typing import Generic, TypeVar
 
-from algorithms.editing.live import Live
 from cachetools import LRUCache
 
+from algorithms.editing.live import Live
 from algorithms.editing.patches import patched
 from algorithms.tree import Tree
 from taxonomy_app.files.arrays import unpack

@@ -8,11 +8,12 @@ from taxonomy_app.models import Revision, Taxonomy
 
 def resolve_revision(request: HttpRequest, tree: Taxonomy) -> Revision:
     """The one that `?version=` numbers, or else the newest."""
-    revisions = tree.revisions.select_related("dataset", "author").defer("patch")
-    version = request.GET.get("version")
-    if not version:
-        return get_object_or_404(revisions, pk=tree.head_id)
+    return revision_numbered(tree, request.GET.get("version", ""))
+
+
+def revision_numbered(tree: Taxonomy, version: str) -> Revision:
+    revisions = tree.revisions.select_related("author", "dataset__catalog", "dataset__sets", "dataset__existing")
     try:
-        return get_object_or_404(revisions, number=int(version))
+        return get_object_or_404(revisions, **({"number": int(version)} if version else {"pk": tree.head_id}))
     except ValueError:
         raise Http404 from None

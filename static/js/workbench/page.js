@@ -1,0 +1,44 @@
+// The workbench around the tree: its dialog, its shortcuts, and where the focus goes.
+
+import "./dragging.js";
+import { selectedRow } from "./outline.js";
+import { rename } from "./rename.js";
+
+const dialog = document.getElementById("dialog");
+const modal = new bootstrap.Modal(dialog);
+let opener = null;
+
+dialog.addEventListener("htmx:afterSwap", ({ target }) => {
+  if (!target.matches(".modal-dialog")) return;
+  opener = document.activeElement;
+  modal.show();
+});
+dialog.addEventListener("shown.bs.modal", () => dialog.querySelector("[data-first]")?.focus());
+dialog.addEventListener("hidden.bs.modal", () => (opener?.isConnected ? opener : selectedRow())?.focus());
+dialog.addEventListener("keydown", (event) => {
+  if (event.key !== "ArrowDown" || event.target.name !== "find") return;
+  event.preventDefault();
+  const first = dialog.querySelector("[type=radio]");
+  first?.focus();
+  first?.click();
+});
+
+document.addEventListener("edited", () => {
+  modal.hide();
+  document.getElementById("announcer").textContent = document.getElementById("summary").textContent;
+  for (const refusal of document.querySelectorAll(".toast[data-kind=error]")) refusal.hidden = true;
+  if (document.activeElement === document.body) selectedRow()?.focus();
+});
+
+document.addEventListener("click", ({ target }) => {
+  if (target.closest("[data-rename]")) rename(target.closest("[data-id]"));
+  if (!target.matches("[data-tick-all]")) return;
+  for (const box of target.closest("table").querySelectorAll("[name=products]")) box.checked = target.checked;
+});
+
+document.addEventListener("keydown", (event) => {
+  const typing = event.target.closest("input:not([type=checkbox]), textarea, .modal");
+  if (typing || !(event.ctrlKey || event.metaKey) || event.key.toLowerCase() !== "z") return;
+  event.preventDefault();
+  document.getElementById(event.shiftKey ? "redo" : "undo")?.click();
+});

@@ -1,0 +1,22 @@
+"""Remarks on a category."""
+
+from django.contrib.auth.models import User
+
+from algorithms.errors import Refused
+from taxonomy_app.models import Comment, Revision
+from taxonomy_app.reports.trees import tree_of
+
+LONGEST_COMMENT = 5000
+
+
+def add_comment(revision: Revision, author: User, category: int, text: str) -> Comment:
+    tree_of(revision).position(category)
+    if not 0 < len(text.strip()) <= LONGEST_COMMENT:
+        raise Refused(f"A comment needs some text, of at most {LONGEST_COMMENT:,} characters.")
+    return revision.taxonomy.comments.create(category=category, author=author, text=text.strip())
+
+
+def delete_comment(comment: Comment, user: User) -> None:
+    if comment.author != user:
+        raise Refused("Only its author can delete a comment.")
+    comment.delete()

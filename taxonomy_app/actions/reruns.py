@@ -1,0 +1,117 @@
+"""Re-running a subtree: a job makes a proposal, which someone accepts or discards."""
+
+from collections.abc import Sequence
+from dataclasses import asdict, replace
+from typing import Any
+
+import numpy as np
+from django.contrib.auth.models import User
+from django.db import transaction
+
+from algorithms.demand.sets import Sets
+from algorithms.editing.locks import require_unsealed
+from algorithms.editing.patches import Patch
+from algorithms.editing.rerun import rerun
+from algorithms.problem import Progress
+from algorithms.settings import BuildSettings
+from algorithms.tree import ROOT
+from taxonomy_app.actions.history import draft_revision, editable_base
+from taxonomy_app.files.arrays import pack
+from taxonomy_app.jobs.queue import Commit, enqueue
+from taxonomy_app.models import Job, Proposal, Revision, Taxonomy
+from taxonomy_app.reports.outline import having_words
+from taxonomy_app.reports.problem import problem_of
+from taxonomy_app.reports.runs import Adjustment, proposed_tree, rerun_defaults
+from taxonomy_app.reports.trees import tree_of
+from taxonomy_app.reports.uncovered import SourceName, asked_set, case_of
+
+SHORT_RUN = 50_000  # products: up to this many, a quick re-run does not queue behind builds
+
+
+def start_rerun(
+    base: Revision, author: User | None, category: int, settings: BuildSettings, searches: Sequence[Adjustment] = ()
+) -> Job:
+    base = editable_base(base.taxonomy, base.number)
+    tree = tree_of(base)
+    node = tree.position(category)
+    require_unsealed(tree, node)
+    for adjustment in searches:
+        if adjustment.search is not None:
+            asked_set(base, adjustment.search, adjustment.source)
+    arguments = {
+        "tree": base.taxonomy_id,
+        "number": base.number,
+        "category": category,
+        "settings": asdict(settings),
+        "searches": [asdict(adjustment) for adjustment in searches],
+    }
+    short = bool(node != ROOT or (tree.sizes[node] <= SHORT_RUN and settings.effort == "quick"))
+    title = f"Re-run “{tree.labels.names[node]}”"
+    return enqueue(base.taxonomy.project, author, title, propose, arguments, short=short, stoppable=True)
+
+
+def raise_and_rerun(base: Revision, author: User | None, search: str, source: SourceName = "search") -> Job:
+    """Re-run the smallest subtree that could cover a search or a candidate, with a weight that outbids its rivals."""
+    _, steps = case_of(base, search, source)
+    settings, searches = rerun_defaults(base, steps.rerun.id)
+    others = [known for known in searches if (known.search, known.source) != (search, source)]
+    raised = Adjustment(search=search, source=source, weight=steps.raised_weight)
+    return start_rerun(base, author, steps.rerun.id, replace(settings, algorithm="demand"), [*others, raised])
+
+
+def propose(job: Job, progress: Progress) -> Commit:
+    category, settings, searches = (job.arguments[name] for name in ("category", "settings", "searches"))
+    base = job.project.trees.get(pk=job.arguments["tree"]).revisions.get(number=job.arguments["number"])
+    tree, problem = tree_of(base), problem_of(job.project, base.dataset)
+    sets = _adjusted(base, problem.sets, [Adjustment(**fields) for fields in searches])
+    proposed = rerun(tree, replace(problem, sets=sets), category, BuildSettings(**settings), base.next_id, progress)
+    patch = pack(Patch.between(tree, proposed))
+
+    def commit() -> dict[str, Any]:
+        Proposal.objects.filter(base__taxonomy=base.taxonomy, category=category).delete()
+        proposal = base.proposals.create(category=category, patch=patch, settings=settings, searches=searches)
+        return {"proposal": proposal.pk, "url": f"{base.taxonomy.get_absolute_url()}?category={category}&tab=rerun"}
+
+    return commit
+
+
+def accept(proposal: Proposal, author: User | None) -> Revision:
+    """Apply it as one edit. Its subtree remembers the settings."""
+    base = editable_base(proposal.base.taxonomy, proposal.base.number)
+    tree = proposed_tree(proposal)
+    name = tree.labels.names[tree.position(proposal.category)]
+    draft = draft_revision(base, tree, author=author, summary=f"Re-ran “{name}”")
+    with transaction.atomic():
+        revision = draft.save()
+        _remember(base.taxonomy, proposal)
+        proposal.delete()
+    return revision
+
+
+def discard(proposal: Proposal) -> None:
+    proposal.delete()
+
+
+def _remember(taxonomy: Taxonomy, proposal: Proposal) -> None:
+    taxonomy.runs[str(proposal.category)] = {"settings": proposal.settings, "searches": proposal.searches}
+    taxonomy.save(update_fields=["runs"])
+
+
+def _adjusted(base: Revision, sets: Sets, adjustments: Sequence[Adjustment]) -> Sets:
+    """The searches as this run sees them, joined by any candidates that it names. Later adjustments win."""
+    for adjustment in adjustments:
+        if adjustment.search is not None and adjustment.source != "search":
+            sets += asked_set(base, adjustment.search, adjustment.source)
+    weights, thresholds = sets.weights.copy(), sets.thresholds.copy()
+    for adjustment in adjustments:
+        if adjustment.search is None:
+            rows = having_words(sets.texts, adjustment.containing)
+        else:
+            rows = np.flatnonzero(sets.texts == np.array(adjustment.search, object))
+        if adjustment.weight is not None:
+            weights[rows] = adjustment.weight
+        if adjustment.factor is not None:
+            weights[rows] *= adjustment.factor
+        if adjustment.threshold is not None:
+            thresholds[rows] = adjustment.threshold
+    return replace(sets, weights=weights, thresholds=thresholds)

@@ -1,0 +1,104 @@
+"""Re-running a subtree, and the proposals that come of it."""
+
+from dataclasses import replace
+
+from django.shortcuts import get_object_or_404
+from django.urls import path
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers, status
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from algorithms.settings import BuildSettings
+from taxonomy_app.access import TREE
+from taxonomy_app.actions.reruns import accept, discard, start_rerun
+from taxonomy_app.api.base import ProjectAPIView, paged_schema
+from taxonomy_app.api.categories import CATEGORY, RevisionAPIView
+from taxonomy_app.api.edits import PriceSerializer, SteppedSerializer, stepped
+from taxonomy_app.api.jobs import JobSerializer, accepted
+from taxonomy_app.api.settings import settings_serializer
+from taxonomy_app.arguments import AdjustmentSerializer
+from taxonomy_app.models import Proposal
+from taxonomy_app.reports.runs import Adjustment, proposals_of, rerun_defaults, review
+
+PROPOSAL = TREE + "proposals/<int:proposal_id>/"
+MOST_ADJUSTMENTS = 1000
+
+
+class RerunSerializer(serializers.Serializer):
+    """Whatever is left out is as the subtree remembers it."""
+
+    settings = settings_serializer(BuildSettings)(required=False)
+    searches = serializers.ListField(child=AdjustmentSerializer(), required=False, max_length=MOST_ADJUSTMENTS)
+
+
+class ProposalSerializer(serializers.Serializer):
+    id = serializers.IntegerField()
+    category = serializers.IntegerField()
+    base = serializers.IntegerField(source="base.number", help_text="It can be accepted while this is the newest.")
+
+
+class ProposalReviewSerializer(serializers.Serializer):
+    price = PriceSerializer()
+    added = serializers.ListField(child=serializers.CharField())
+    removed = serializers.ListField(child=serializers.CharField())
+    moved = serializers.ListField(child=serializers.CharField())
+    renamed = serializers.ListField(child=serializers.CharField())
+    products_moved = serializers.IntegerField()
+
+
+class Rerun(RevisionAPIView):
+    @extend_schema(responses=RerunSerializer)
+    def get(self, request: Request, category: int) -> Response:
+        """What the subtree remembers of its last run."""
+        settings, searches = rerun_defaults(self.revision, category)
+        return Response(RerunSerializer({"settings": settings, "searches": searches}).data)
+
+    @extend_schema(request=RerunSerializer, responses={202: JobSerializer})
+    def post(self, request: Request, category: int) -> Response:
+        """Re-run a subtree, or the whole tree from its root. The job's result holds the id of a `proposal`."""
+        asked, (settings, searches) = self.valid(RerunSerializer), rerun_defaults(self.revision, category)
+        if "searches" in asked:
+            searches = [Adjustment(**fields) for fields in asked["searches"]]
+        settings = replace(settings, **asked.get("settings", {}))
+        return accepted(start_rerun(self.revision, self.user, category, settings, searches))
+
+
+class Proposals(ProjectAPIView):
+    @paged_schema(ProposalSerializer)
+    def get(self, request: Request) -> Response:
+        """The proposals that await a decision: at most one for each category."""
+        return self.paged(proposals_of(self.tree).select_related("base").defer("patch"), ProposalSerializer)
+
+
+class ProposalAPIView(ProjectAPIView):
+    def proposal(self, proposal_id: int) -> Proposal:
+        return get_object_or_404(proposals_of(self.tree), pk=proposal_id)
+
+
+class OneProposal(ProposalAPIView):
+    @extend_schema(responses=ProposalReviewSerializer)
+    def get(self, request: Request, proposal_id: int) -> Response:
+        """What a proposal would change, and its price."""
+        return Response(ProposalReviewSerializer(review(self.proposal(proposal_id))).data)
+
+    @extend_schema(responses={204: None})
+    def delete(self, request: Request, proposal_id: int) -> Response:
+        """Discard a proposal."""
+        discard(self.proposal(proposal_id))
+        return Response(status=status.HTTP_204_NO_CONTENT)
+
+
+class Accept(ProposalAPIView):
+    @extend_schema(request=None, responses=SteppedSerializer)
+    def post(self, request: Request, proposal_id: int) -> Response:
+        """Apply a proposal, as one edit. If the tree has changed since it was made: 409."""
+        return stepped(accept(self.proposal(proposal_id), self.user))
+
+
+urlpatterns = [
+    path(CATEGORY + "rerun/", Rerun.as_view(), name="api-rerun"),
+    path(TREE + "proposals/", Proposals.as_view(), name="api-proposals"),
+    path(PROPOSAL, OneProposal.as_view(), name="api-proposal"),
+    path(PROPOSAL + "accept/", Accept.as_view(), name="api-proposal-accept"),
+]

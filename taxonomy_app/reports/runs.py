@@ -1,0 +1,132 @@
+"""Re-runs: what a subtree remembers of its last one, and what a proposal would change."""
+
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, replace
+from typing import Any, NamedTuple
+
+import numpy as np
+from django.db.models import QuerySet
+
+from algorithms.demand.coverage import measure
+from algorithms.diff import diff
+from algorithms.editing.patches import patched
+from algorithms.settings import BuildSettings
+from algorithms.tree import ROOT, Tree
+from taxonomy_app.files.arrays import unpack
+from taxonomy_app.models import Job, Proposal, Revision, Taxonomy
+from taxonomy_app.reports.category import shared_with
+from taxonomy_app.reports.outline import Sketch, sketch
+from taxonomy_app.reports.prices import Price
+from taxonomy_app.reports.problem import yardstick_of
+from taxonomy_app.reports.trees import state_of, tree_of
+from taxonomy_app.reports.uncovered import SourceName, asked_set, row_of, sets_of
+
+MOST_ADJUSTABLE = 40
+
+
+@dataclass(frozen=True)
+class Adjustment:
+    """A change, for one run only, to one `search` or else to all those `containing` some words."""
+
+    search: str | None = None
+    source: SourceName = "search"
+    containing: str = ""
+    weight: float | None = None
+    factor: float | None = None  # multiplies the weight
+    threshold: float | None = None
+
+
+class Adjustable(NamedTuple):
+    adjustment: Adjustment
+    weight: float  # these three by the project's yardstick
+    threshold: float | None  # where it has its own
+    covered: bool
+
+
+@dataclass(frozen=True)
+class Review:
+    """A proposal, against the revision that it was made on."""
+
+    price: Price
+    added: list[str]
+    removed: list[str]
+    moved: list[str]
+    renamed: list[str]
+    products_moved: int
+    subtree: Sketch
+    unchanged: bool
+
+
+def settings_at(taxonomy: Taxonomy, tree: Tree, node: int) -> BuildSettings:
+    """The project's yardstick, and otherwise the settings of the last run on this category or the nearest above."""
+    ids = map(str, tree.labels.ids[tree.path(node)[::-1]])
+    inherited = next((taxonomy.runs[category]["settings"] for category in ids if category in taxonomy.runs), {})
+    return BuildSettings.pick(inherited | asdict(yardstick_of(taxonomy.project)))
+
+
+def rerun_defaults(revision: Revision, category: int) -> tuple[BuildSettings, list[Adjustment]]:
+    """What a re-run starts from: its open proposal, else its last accepted run, else a quick run like its parent's."""
+    taxonomy, tree = revision.taxonomy, tree_of(revision)
+    node, proposal = tree.position(category), proposal_for(taxonomy, category)
+    run: dict[str, Any] = taxonomy.runs.get(str(category), {})
+    if proposal:
+        run = {"settings": proposal.settings, "searches": proposal.searches}
+    if "searches" not in run:
+        settings = settings_at(taxonomy, tree, node)
+        return (settings if node == ROOT else replace(settings, effort="quick")), []
+    remembered = [Adjustment(**fields) for fields in run["searches"]]
+    still_there = [one for one in remembered if one.search is None or one.search in sets_of(revision, one.source).texts]
+    return BuildSettings.pick(run["settings"]), still_there
+
+
+def adjustable(revision: Revision, node: int, adjustments: Sequence[Adjustment]) -> list[Adjustable]:
+    """The searches that already have an adjustment, then the heaviest that lie mostly in this subtree."""
+    state = state_of(revision)
+    sets, rows = state.problem.sets, []
+    mostly_inside = np.flatnonzero(2 * shared_with(state, node) > sets.products.sizes)
+    heaviest = mostly_inside[np.argsort(-sets.weights[mostly_inside], kind="stable")[:MOST_ADJUSTABLE]]
+    listed = {(one.search, one.source): one for one in adjustments if one.search is not None}
+    for text in sets.texts[heaviest]:
+        listed.setdefault((text, "search"), Adjustment(search=text))
+    for (text, source), adjustment in listed.items():
+        asked = asked_set(revision, text, source)
+        covered = (
+            measure(state.tree, asked, state.yardstick).covered[0]
+            if source != "search"
+            else state.coverage.covered[row_of(sets, text)]
+        )
+        threshold = None if np.isnan(asked.thresholds[0]) else float(asked.thresholds[0])
+        rows.append(Adjustable(adjustment, float(asked.weights[0]), threshold, bool(covered)))
+    return rows
+
+
+def proposals_of(taxonomy: Taxonomy) -> QuerySet[Proposal]:
+    return Proposal.objects.filter(base__taxonomy=taxonomy).order_by("pk")
+
+
+def proposal_for(taxonomy: Taxonomy, category: int) -> Proposal | None:
+    return proposals_of(taxonomy).filter(category=category).last()
+
+
+def running_job(taxonomy: Taxonomy, category: int) -> Job | None:
+    return taxonomy.project.jobs.active().filter(arguments__tree=taxonomy.pk, arguments__category=category).last()
+
+
+def proposed_tree(proposal: Proposal) -> Tree:
+    return patched(tree_of(proposal.base), [unpack(proposal.patch)])
+
+
+def review(proposal: Proposal) -> Review:
+    before, new = state_of(proposal.base), proposed_tree(proposal)
+    changes = diff(before.tree, new, related=True)
+    old_names, names = before.tree.labels.names, new.labels.names
+    return Review(
+        price=Price.of(before, new),
+        added=names[changes.added].tolist(),
+        removed=old_names[changes.removed].tolist(),
+        moved=[f"{names[node]}, now under {names[new.parent[node]]}" for node in changes.moved],
+        renamed=[f"{old_names[changes.predecessor[node]]}, now {names[node]}" for node in changes.renamed],
+        products_moved=len(changes.moved_products),
+        subtree=sketch(new, new.position(proposal.category), before.tree),
+        unchanged=not unpack(proposal.patch).size,
+    )

@@ -1,0 +1,55 @@
+"""Rebuild's preview: every attribute at one category, best first."""
+
+from collections.abc import Hashable
+from typing import NamedTuple
+
+from algorithms.attributes.preview import Swap, best_first, preview_rebuilds
+from algorithms.attributes.roles import usable_attributes
+from algorithms.editing.live import Live, difference
+from algorithms.metrics import Metrics
+from algorithms.remembered import remembered
+from algorithms.rules import attribute_label
+from taxonomy_app.models import Revision
+from taxonomy_app.reports.runs import settings_at
+from taxonomy_app.reports.trees import state_of
+
+STEP = 1_500_000  # products times attributes, so that a huge subtree shows its first rows while the rest are tried
+
+
+class PricedSwap(NamedTuple):
+    swap: Swap
+    label: str
+    change: Metrics | None
+
+
+def attribute_names(state: Live, words: str = "") -> list[tuple[str, str]]:
+    """The names and labels of the attributes that may make categories."""
+    names = [attribute.name for attribute in usable_attributes(state.problem.catalog, state.problem.importance)]
+    return [(name, attribute_label(name)) for name in names if words.casefold() in attribute_label(name).casefold()]
+
+
+def swaps_so_far(revision: Revision, node: int, steps: int | None = None) -> tuple[list[PricedSwap], int]:
+    """Those that this many steps try, or else all of them, and how many are left."""
+    state = state_of(revision)
+    settings, names = settings_at(revision.taxonomy, state.tree, node), dict(attribute_names(state))
+    asked = list(names)[: steps and steps * max(STEP // max(int(state.tree.sizes[node]), 1), 1)]
+    tried = _tried(state).setdefault((node, settings), {})
+    if untried := [name for name in asked if name not in tried]:
+        swaps = preview_rebuilds(state.tree, node, state.problem, settings, untried, state.metrics)
+        tried.update((swap.attribute, swap) for swap in swaps)
+    ranked = sorted((tried[name] for name in asked), key=best_first)
+    priced = [PricedSwap(swap, names[swap.attribute], _change(state.metrics, swap.metrics)) for swap in ranked]
+    return priced, len(names) - len(asked)
+
+
+def _change(before: Metrics, after: Metrics | None) -> Metrics | None:
+    return after and Metrics(
+        difference(before.coverage, after.coverage),
+        after.clicks - before.clicks,
+        difference(before.unimportance, after.unimportance),
+    )
+
+
+@remembered
+def _tried(state: Live) -> dict[Hashable, dict[str, Swap]]:
+    return {}

@@ -1,0 +1,144 @@
+"""What a tree does not cover, why not, and what could be done about it."""
+
+from dataclasses import dataclass, replace
+from math import ceil
+from typing import Literal
+
+import numpy as np
+
+from algorithms.arrays import Ints
+from algorithms.demand.candidates import attribute_candidates, existing_candidates
+from algorithms.demand.coverage import Coverage, measure, overlaps
+from algorithms.demand.explain import Reason, explain
+from algorithms.demand.sets import Sets
+from algorithms.demand.similarity import SCALE, scaled_thresholds
+from algorithms.editing.live import Live
+from algorithms.errors import Refused
+from algorithms.problem import Problem
+from algorithms.remembered import remembered
+from algorithms.tree import ROOT
+from taxonomy_app.models import Revision
+from taxonomy_app.reports.outline import Place, having_words, place_of
+from taxonomy_app.reports.trees import state_of
+
+SourceName = Literal["search", "existing", "attribute"]
+RAISED_BY = 10  # the least factor by which "raise its weight" does
+
+
+@dataclass(frozen=True)
+class Case:
+    """A search or a candidate, and how it fares."""
+
+    text: str
+    source: SourceName
+    weight: float
+    share: float | None  # of all demand; candidates have none
+    products: int
+    threshold: float
+    closest: Place
+    reason: Reason
+
+
+@dataclass(frozen=True)
+class Steps:
+    """The ways forward other than covering it outright. Only a search changes demand covered."""
+
+    coverage_if_lowered: float | None
+    coverage_if_ignored: float | None
+    raised_weight: float
+    rerun: Place  # the smallest subtree in which a re-run can cover it
+
+
+def sets_of(revision: Revision, source: SourceName) -> Sets:
+    """The searches, or the candidates of one source, with the thresholds set for them and without the ignored."""
+    problem = state_of(revision).problem
+    if source == "search":
+        return problem.sets
+    sets = _existing(problem) if source == "existing" else _attribute_values(problem)
+    overrides = revision.taxonomy.project.candidate_overrides.get(source)
+    if not overrides:
+        return sets
+    chosen = [overrides.get(text, {}) for text in sets.texts]
+    sets = replace(sets, thresholds=np.array([override.get("threshold") for override in chosen], float))
+    return sets.take(np.flatnonzero([not override.get("ignored") for override in chosen]))
+
+
+def row_of(sets: Sets, text: str) -> int:
+    rows = np.flatnonzero(sets.texts == np.array(text, object))
+    if not len(rows):
+        raise Refused(f"“{text}” is not among the searches and candidates that count for this tree.")
+    return int(rows[0])
+
+
+def asked_set(revision: Revision, text: str, source: SourceName = "search") -> Sets:
+    sets = sets_of(revision, source)
+    return sets.take(np.array([row_of(sets, text)]))
+
+
+def uncovered_rows(revision: Revision, source: SourceName, words: str = "") -> Ints:
+    """Rows of `sets_of`: searches heaviest first, and candidates largest first."""
+    state, sets = state_of(revision), sets_of(revision, source)
+    coverage = state.coverage if source == "search" else measure(state.tree, sets, state.yardstick)
+    rows = np.flatnonzero(~coverage.covered)
+    if words.strip():
+        rows = rows[having_words(sets.texts[rows], words)]
+    stake = sets.weights if source == "search" else sets.products.sizes
+    return rows[np.argsort(-stake[rows], kind="stable")].astype(np.int32)
+
+
+def cases(revision: Revision, source: SourceName, asked: Sets) -> list[Case]:
+    if not len(asked):
+        return []
+    state = state_of(revision)
+    tree, yardstick, total = state.tree, state.yardstick, state.coverage.weights.sum()
+    bounds = state.problem.catalog.bounds(yardstick.max_branches)
+    reasons = explain(tree, state.problem.sets, yardstick, state.coverage, asked, bounds)
+    thresholds, sizes = scaled_thresholds(asked, yardstick) / SCALE, asked.products.sizes
+    return [
+        Case(
+            text=asked.texts[row],
+            source=source,
+            weight=float(asked.weights[row]),
+            share=float(asked.weights[row] / total) if source == "search" and sizes[row] and total else None,
+            products=int(sizes[row]),
+            threshold=float(thresholds[row]),
+            closest=place_of(tree, tree.position(reason.category)),
+            reason=reason,
+        )
+        for row, reason in enumerate(reasons)
+    ]
+
+
+def case_of(revision: Revision, text: str, source: SourceName) -> tuple[Case, Steps]:
+    state, asked = state_of(revision), asked_set(revision, text, source)
+    [case] = cases(revision, source, asked)
+    lowered = ignored = None
+    if case.share is not None and case.reason.kind != "covered":
+        if case.reason.reachable_threshold:
+            lowered = state.coverage.score + case.share * (case.reason.similarity if state.yardstick.graded else 1)
+        ignored = state.coverage.score / (1 - case.share) if case.share < 1 else None
+    room = place_of(state.tree, _room_for(state, asked, case.threshold))
+    return case, Steps(lowered, ignored, _winning_weight(state.coverage, case), room)
+
+
+def _winning_weight(coverage: Coverage, case: Case) -> float:
+    """Enough to outweigh its rivals twice over. A candidate starts from the weight of the heaviest search."""
+    own = case.weight if case.source == "search" else coverage.weights.max(initial=1)
+    return ceil(max(RAISED_BY * own, 2 * sum(coverage.weights[rival.row] for rival in case.reason.rivals), 1))
+
+
+def _room_for(state: Live, asked: Sets, threshold: float) -> int:
+    shared = overlaps(state.tree, asked.products)
+    needed = asked.products.sizes[0] * (1 if state.yardstick.similarity == "perfect-recall" else threshold)
+    roomy = shared.indices[(shared.data >= needed) & (state.tree.children.sizes[shared.indices] > 0)]
+    return int(roomy[np.argmax(state.tree.depth[roomy])]) if len(roomy) else ROOT
+
+
+@remembered
+def _existing(problem: Problem) -> Sets:
+    return Sets.none() if problem.existing is None else existing_candidates(problem.existing)
+
+
+@remembered
+def _attribute_values(problem: Problem) -> Sets:
+    return attribute_candidates(problem.catalog, problem.importance)

@@ -1,0 +1,166 @@
+"""The controls that change something: edits, with their dialogs and previews, undo, comments and overrides."""
+
+from typing import Any
+
+from django.contrib import messages
+from django.http import Http404, HttpResponse
+from django.shortcuts import get_object_or_404, render
+from django.urls import path
+from django.views.decorators.http import require_POST, require_safe
+
+from algorithms.errors import Refused
+from taxonomy_app.access import TREE
+from taxonomy_app.actions import history
+from taxonomy_app.actions.comments import add_comment, delete_comment
+from taxonomy_app.actions.edits import VERBS, attempt, edit
+from taxonomy_app.actions.overrides import override, restore_candidates
+from taxonomy_app.arguments import BasedSerializer, OverrideSerializer, arguments_of
+from taxonomy_app.models import Project, Taxonomy
+from taxonomy_app.reports.category import splitting_searches
+from taxonomy_app.reports.outline import destinations, place_of, sketch
+from taxonomy_app.reports.prices import Price
+from taxonomy_app.reports.swaps import attribute_names
+from taxonomy_app.views.base import Request, project_view
+from taxonomy_app.views.workbench.panes import context_for, edited, redrawn
+from taxonomy_app.views.workbench.screen import Screen, valid
+
+MOST_CHOICES = 30
+RESHAPING = ("rebuild", "split_by_attribute")  # their previews show the new subtree
+# The argument that a verb's dialog lets the user pick.
+PICKED = {
+    "move": "target",
+    "merge": "target",
+    "move_products": "target",
+    "move_matching": "target",
+    "split_by_search": "search",
+    "split_by_attribute": "attribute",
+}
+
+
+@project_view()
+@require_POST
+def apply(request: Request, project: Project, tree: Taxonomy, verb: str) -> HttpResponse:
+    base, arguments = valid(BasedSerializer, request.POST)["base"], _arguments(verb, request.POST)
+    revision, made = edit(tree, base, request.user, verb, arguments)
+    screen = Screen(request, tree)
+    screen.revision = revision
+    screen.change({"category": made.category})
+    return edited(screen)
+
+
+@project_view()
+@require_safe
+def preview(request: Request, project: Project, tree: Taxonomy, verb: str) -> HttpResponse:
+    """What an edit would do or, in the same place, why it cannot be done."""
+    screen = Screen(request, tree)
+    context = context_for(screen, ())
+    try:
+        made = attempt(screen.revision, verb, _arguments(verb, request.GET))
+    except Refused as refusal:
+        return render(request, "workbench/preview.html", context | {"refusal": str(refusal)})
+    context |= {"summary": made.summary, "price": Price.of(screen.state, made.tree)}
+    if verb in RESHAPING:
+        context["subtree"] = sketch(made.tree, made.tree.position(made.category), screen.state.tree)
+    return render(request, "workbench/preview.html", context)
+
+
+@project_view()
+@require_safe
+def dialog(request: Request, project: Project, tree: Taxonomy, verb: str) -> HttpResponse:
+    """Asks for what the verb still needs, and previews it. With `find`, only its choices are sent."""
+    screen, names = Screen(request, tree), _serializer(verb)().fields
+    screen.require_category()
+    if verb == "move_products" and "products" not in request.GET:
+        raise Refused("Tick the products to move.")
+    context = context_for(screen, ()) | {
+        "verb": verb,
+        "given": [(name, value) for name in names for value in request.GET.getlist(name)],
+        "product_count": len(request.GET.getlist("products")),
+        "place": place_of(screen.state.tree, screen.node),
+        "picked": PICKED.get(verb),
+        "choices": _choices(screen, verb, request.GET.get("find", "")),
+    }
+    return render(
+        request, "workbench/dialog.html#choices" if "find" in request.GET else "workbench/dialog.html", context
+    )
+
+
+@project_view()
+@require_POST
+def step(request: Request, project: Project, tree: Taxonomy, backward: bool) -> HttpResponse:
+    base = history.editable_base(tree, valid(BasedSerializer, request.POST)["base"])
+    screen = Screen(request, tree)
+    screen.revision = (history.undo if backward else history.redo)(base, request.user)
+    return edited(screen)
+
+
+@project_view()
+@require_POST
+def comment(request: Request, project: Project, tree: Taxonomy) -> HttpResponse:
+    screen = Screen(request, tree)
+    add_comment(screen.revision, request.user, screen.require_category(), request.POST.get("text", ""))
+    return redrawn(screen, "category")
+
+
+@project_view()
+@require_POST
+def uncomment(request: Request, project: Project, tree: Taxonomy, comment_id: int) -> HttpResponse:
+    delete_comment(get_object_or_404(tree.comments, pk=comment_id), request.user)
+    return redrawn(Screen(request, tree), "category")
+
+
+@project_view()
+@require_POST
+def let_off(request: Request, project: Project, tree: Taxonomy) -> HttpResponse:
+    screen, asked = Screen(request, tree), valid(OverrideSerializer, request.POST.dict())
+    override(screen.revision, **asked)
+    if asked.get("ignored"):
+        where = "on the Searches page" if asked["source"] == "search" else "at the foot of the list"
+        messages.success(request, f"“{asked['search']}” no longer counts. You can restore it {where}.")
+        screen.change({"search": ""})
+    return edited(screen)
+
+
+@project_view()
+@require_POST
+def restore(request: Request, project: Project, tree: Taxonomy) -> HttpResponse:
+    screen = Screen(request, tree)
+    restore_candidates(project, screen["source"])
+    return redrawn(screen, "uncovered")
+
+
+def _serializer(verb: str) -> Any:
+    if verb not in VERBS:
+        raise Http404
+    return arguments_of(verb)
+
+
+def _arguments(verb: str, data: Any) -> dict[str, Any]:
+    return valid(_serializer(verb), data)
+
+
+def _choices(screen: Screen, verb: str, words: str) -> list[tuple[Any, str, str, int | None]]:
+    """Each as a value, a label, a note and a number of products."""
+    state, node = screen.state, screen.node
+    match PICKED.get(verb):
+        case "target":
+            nodes = destinations(state.tree, node, words, itself_moves=verb in ("move", "merge"))
+            return [place_of(state.tree, found) for found in nodes[:MOST_CHOICES]]
+        case "search":
+            return [(text, text, "", size) for text, size in splitting_searches(state, node, words)[:MOST_CHOICES]]
+        case "attribute":
+            return [(name, label, "", None) for name, label in attribute_names(state, words)]
+    return []
+
+
+urlpatterns = [
+    path(TREE + "workbench/edit/<slug:verb>/", apply, name="workbench-edit"),
+    path(TREE + "workbench/preview/<slug:verb>/", preview, name="workbench-preview"),
+    path(TREE + "workbench/dialog/<slug:verb>/", dialog, name="workbench-dialog"),
+    path(TREE + "workbench/undo/", step, {"backward": True}, name="workbench-undo"),
+    path(TREE + "workbench/redo/", step, {"backward": False}, name="workbench-redo"),
+    path(TREE + "workbench/comments/", comment, name="workbench-comment"),
+    path(TREE + "workbench/comments/<int:comment_id>/delete/", uncomment, name="workbench-uncomment"),
+    path(TREE + "workbench/override/", let_off, name="workbench-override"),
+    path(TREE + "workbench/restore-candidates/", restore, name="workbench-restore-candidates"),
+]
