@@ -37,9 +37,9 @@ def test_a_small_dendrogram_is_average_linkage():
     assert clusters(points) == {frozenset(node.pre_order()) for node in nodes}
 
 
-def test_a_large_dendrogram_is_halved_between_its_clusters(monkeypatch):
+def test_a_large_dendrogram_is_binary_and_keeps_distant_clusters_apart(monkeypatch):
     monkeypatch.setattr(clustering, "EXACT_UP_TO", 50)
-    monkeypatch.setattr(clustering, "BLOCK", 20)
+    monkeypatch.setattr(clustering, "CELLS", 20)
     points = np.random.default_rng(1).random((100, 3)) + np.repeat([[0], [9]], [30, 70], axis=0)
     found = clusters(points)
     assert len(found) == 199
