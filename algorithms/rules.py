@@ -17,8 +17,9 @@ from algorithms.catalog import Attribute, Catalog
 from algorithms.remembered import remembered
 
 _MUTE_VALUE = re.compile(r"yes|no|true|false|none|n/?a|other|unknown|small|medium|large|x*[sl]|.", re.IGNORECASE)
+_AUDIENCE_COLUMN = re.compile(r"gender|audience|age group", re.IGNORECASE)
 _KIND_COLUMN = re.compile(
-    r"((product|article|item|master|main) )?(sub[ -]?)?(category|type|department|class|family|group|kind|aisle)( ?\d)?",
+    r"((product|\w+-level|article|item|master|main) )?(sub[ -]?)?(category|type|department|class|family|group|kind|aisle)( ?\d)?",
     re.IGNORECASE,
 )
 
@@ -95,14 +96,18 @@ def rule_name(rule: Rule, catalog: Catalog) -> str:
         return f"{label} not specified"
     if rule.kind == "other":
         return f"Other {_plural(label if label[:2].isupper() else label[0].lower() + label[1:])}"
-    unit = catalog.attribute(rule.attribute).unit
+    attribute = catalog.attribute(rule.attribute)
     if rule.kind == "range":
-        text = _range_text(rule.low, rule.high, unit)
-        return text[0].upper() + text[1:] if _is_currency(unit) else f"{label} {text}"
+        text = _range_text(rule.low, rule.high, attribute.unit)
+        return text[0].upper() + text[1:] if _is_currency(attribute.unit) else f"{label} {text}"
     text = " or ".join(rule.values)
-    shared = _shared_values(catalog)
-    clear = all(speaks_for_itself(value) and value not in shared for value in rule.values)
-    return text if clear or names_a_kind(rule.attribute) else f"{label}: {text}"
+    if names_a_kind(rule.attribute) or names_an_audience(rule.attribute):
+        clear = all(map(speaks_for_itself, rule.values))
+    else:
+        # One of only two values, such as "Private", tends to answer a question that it does not state.
+        shared = _shared_values(catalog)
+        clear = len(attribute.values) > 2 and all(speaks_for_itself(v) and v not in shared for v in rule.values)
+    return text if clear else f"{label}: {text}"
 
 
 def speaks_for_itself(value: str) -> bool:
@@ -113,6 +118,10 @@ def speaks_for_itself(value: str) -> bool:
 def names_a_kind(attribute: str) -> bool:
     """Whether a column, by its name, says what a product is rather than what it is like."""
     return bool(_KIND_COLUMN.fullmatch(attribute_label(attribute)))
+
+
+def names_an_audience(attribute: str) -> bool:
+    return bool(_AUDIENCE_COLUMN.fullmatch(attribute_label(attribute)))
 
 
 @remembered

@@ -5,16 +5,16 @@ from functools import cached_property
 
 import numpy as np
 
-from algorithms.arrays import Flags, Ints, Longs, offsets_of
-from algorithms.attributes.cost import shoppers_of
+from algorithms.arrays import Floats, Ints, Longs, offsets_of
+from algorithms.attributes.cost import LinkCosts, shoppers_of, total_costs
 from algorithms.attributes.estimate import effective_importance
 from algorithms.attributes.growth import Chooser, Grown, Nodes, grow
 from algorithms.attributes.importance import Importance
-from algorithms.attributes.roles import usable_attributes
+from algorithms.attributes.roles import preferred, usable_attributes
 from algorithms.attributes.splits import Tally
 from algorithms.attributes.sprouts import attach, link_labels, next_id
-from algorithms.attributes.table import Table, branch_room, places, tabulate
-from algorithms.attributes.top import open_categories
+from algorithms.attributes.table import Table, branch_room, is_tidy, places, tabulate
+from algorithms.attributes.top import open_categories, too_many
 from algorithms.catalog import Attribute
 from algorithms.errors import Refused
 from algorithms.problem import Problem, Progress
@@ -33,7 +33,7 @@ class Ground:
     def __init__(self, top: Tree, problem: Problem, settings: BuildSettings, progress: Progress) -> None:
         self.top, self.catalog, self.settings, self.progress = top, problem.catalog, settings, progress
         self.importance = _steering(problem, settings)
-        self.attributes = self._attributes()
+        self.attributes, self._pinned, self._preferred = self._attributes()
         self.leaves = np.flatnonzero(open_categories(top, settings) & (top.children.sizes == 0))
         self.deepest = settings.max_depth or _DEEPEST
         self.stopped = False
@@ -49,13 +49,17 @@ class Ground:
         offsets = offsets_of(np.bincount(source))[ranks.offsets]
         self._roots = Nodes(offsets[:-1], offsets[1:], self.deepest - top.depth[self.leaves].astype(np.int64))
 
-    def _attributes(self) -> list[Attribute]:
-        """The pinned ones first. Under fixed categories, a product's other categories are no way to split it."""
-        pinned = list(self.importance.pinned)
+    def _attributes(self) -> tuple[list[Attribute], int, int]:
+        """In order of precedence, with how many are pinned, and how many are pinned or preferred."""
         usable = usable_attributes(self.catalog, self.importance)
         if self.top.homes.sizes.max(initial=0) > 1:
+            # A product's other categories are no way to split the one that it is in.
             usable = [one for one in usable if not (names_a_kind(one.name) and one.of_product.sizes.max() > 1)]
-        return sorted(usable, key=lambda attribute: [*pinned, attribute.name].index(attribute.name))
+        first = [one for name in dict.fromkeys(self.importance.pinned) for one in usable if one.name == name]
+        pinned = len(first)
+        if is_tidy(self.settings) and self.settings.top_levels is None:
+            first += [one for one in preferred(usable) if one not in first and one.name not in self.importance.weights]
+        return first + [one for one in usable if one not in first], pinned, len(first)
 
     @property
     def is_bare(self) -> bool:
@@ -63,7 +67,12 @@ class Ground:
 
     @cached_property
     def table(self) -> Table:
-        return tabulate(self.attributes, self.products, self._turns, self._weights, self.importance, self.settings)
+        table = tabulate(self.attributes, self.products, self._turns, self._weights, self.importance, self.settings)
+        return table._replace(pinned=self._pinned, preferred=self._preferred)
+
+    @property
+    def _weighted(self) -> bool:
+        return any(self.importance.weights.get(attribute.name, 1) != 1 for attribute in self.attributes)
 
     @property
     def is_the_papers_model(self) -> bool:
@@ -74,7 +83,7 @@ class Ground:
             and table.fewest_rows == 1
             and not self.settings.max_categories
             and all(attribute.of_product.sizes.max() <= 1 for attribute in self.attributes)
-            and all(self.importance.weights.get(attribute.name, 1) == 1 for attribute in self.attributes)
+            and not self._weighted
         )
 
     def grow(self, stage: str, choose: Chooser) -> Grown:
@@ -90,15 +99,28 @@ class Ground:
 
         return grow(self.table, self._roots, reporting)
 
-    def _pages(self, nodes: Nodes) -> np.ndarray:
+    def _pages(self, nodes: Nodes) -> Floats:
         sizes = nodes.ends - nodes.begins
         return sizes * np.log(sizes / self.settings.page_size)
+
+    def best_tree(self, *forests: Grown) -> Tree:
+        """A forest's own cost counts the user's weights, but is only near the metric where rows repeat or share links."""
+        if self._weighted or self.is_the_papers_model or len(forests) == 1:
+            return self.tree(min(forests, key=lambda grown: grown.cost))
+        shoppers, costs = shoppers_of(self.catalog), LinkCosts(self.catalog, self.importance, self.settings)
+        return min(
+            map(self.tree, forests), key=lambda tree: total_costs(tree, shoppers, costs, self.settings.page_size)[1]
+        )
 
     def tree(self, grown: Grown) -> Tree:
         first_id = next_id(self.top)
         labels = link_labels(grown, self.table, self.attributes, self.catalog, first_id)
         tree = attach(self.top, self.leaves, grown, labels, self.products)
-        dropped = _unwanted(tree, tree.labels.ids >= first_id, self.settings)
+        # Rows that repeat a product can split what fits on a page.
+        needless = (tree.sizes < self.settings.min_products) | (tree.sizes[tree.parent] <= self.settings.page_size)
+        if (dropped := needless & (tree.labels.ids >= first_id)).any():
+            tree = tree.without(dropped)
+        dropped = too_many(tree, tree.labels.ids >= first_id, self.settings.max_categories)
         return tree.without(dropped) if dropped.any() else tree
 
 
@@ -114,17 +136,3 @@ def _steering(problem: Problem, settings: BuildSettings) -> Importance:
     if importance.measured and settings.m is not None and settings.m <= importance.largest:
         raise Refused(f"The cost of an unimportant click (m) must exceed every part-worth, so {importance.largest:g}.")
     return importance
-
-
-def _unwanted(tree: Tree, new: Flags, settings: BuildSettings) -> Flags:
-    """New categories that are too small or too many, or that split what fits on a page because rows repeat products."""
-    above = tree.sizes[tree.parent]
-    dropped = new & ((tree.sizes < settings.min_products) | (above <= settings.page_size))
-    if settings.max_categories:
-        # Whole splits are kept, of the largest categories first. That order has every parent before its children.
-        widths = np.bincount(tree.parent[new & ~dropped], minlength=len(tree))
-        order = np.argsort(-tree.sizes, kind="stable")
-        too_many = np.empty(len(tree), bool)
-        too_many[order] = np.cumsum(widths[order]) > settings.max_categories - np.count_nonzero(~new)
-        dropped |= new & too_many[tree.parent]
-    return dropped

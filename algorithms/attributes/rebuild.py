@@ -56,7 +56,7 @@ def group(
     """The links that an attribute makes, in display order: per link, its positions in `products` and its labels."""
     source, turns = places([attribute], products, room)
     weights = catalog.popularity[products[source]] + 1e-9
-    table = tabulate([attribute], products[source], turns, weights, Importance(), settings)._replace(pinned=1)
+    table = tabulate([attribute], products[source], turns, weights, Importance(), settings)
     everything = Nodes(np.array([0]), np.array([len(source)]), np.array([1]))
     # The user asked for this split, so it is made even where a builder would find the category or its parts too small.
     table = table._replace(page_size=min(table.page_size, max(len(source) - 1, 1)))

@@ -7,7 +7,7 @@ import numpy as np
 from algorithms.attributes.importance import Importance
 from algorithms.catalog import Attribute, Catalog
 from algorithms.remembered import remembered
-from algorithms.rules import attribute_label, names_a_kind
+from algorithms.rules import attribute_label, names_a_kind, names_an_audience
 
 _ID_COLUMN = re.compile(r"(.* )?(id|sku|ean|upc|gtin|isbn|mpn|barcode|url|link|image)", re.IGNORECASE)
 _FEW_VALUES = 30  # so few are a choice, even when each product has its own
@@ -24,10 +24,11 @@ def usable_attributes(catalog: Catalog, importance: Importance) -> list[Attribut
     ]
 
 
-def classification(attributes: list[Attribute]) -> list[Attribute]:
-    """The columns that say what a product is, such as department and type, coarsest first."""
+def preferred(attributes: list[Attribute]) -> list[Attribute]:
+    """What shoppers choose first: what a product is, coarsest first, and then whom it is for."""
     kinds = [attribute for attribute in attributes if names_a_kind(attribute.name)]
-    return sorted(kinds, key=lambda attribute: len(attribute.values))
+    audiences = [attribute for attribute in attributes if names_an_audience(attribute.name)]
+    return sorted(kinds, key=lambda attribute: -value_counts(attribute).mean()) + audiences
 
 
 @remembered

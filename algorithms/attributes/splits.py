@@ -15,9 +15,10 @@ from algorithms.arrays import Floats, Ints, Longs
 from algorithms.attributes.table import Table
 from algorithms.compiled import kernel
 
-_MOST_RANGES = 10
+_USELESS, _POOR, _GOOD = range(3)
+_MOST_RANGES = 8
 _RANGE_FILL = 0.7  # of a page; round cuts make ranges uneven
-_CUT_LEEWAY = 0.4  # how far a cut may stray from equal shares to find a round number, in ranges
+_CUT_LEEWAY = 0.45  # how far a cut may stray from equal shares to find a round number, in ranges
 
 
 class Tally(NamedTuple):
@@ -74,9 +75,11 @@ def roundest(low: float, high: float) -> float:
         power, parts = exponent - trial // 2, 1 + trial % 2
         # Both are whole numbers, so the result is the float that its decimal spelling denotes.
         times, over = math.pow(10.0, max(power, 0) * 1.0), math.pow(10.0, max(-power, 0) * 1.0) * parts
-        number = np.rint((low + high) / 2 * over / times) * times / over
-        if low < number <= high:
-            return number + 0.0  # not -0.0
+        steps = np.rint((low + high) / 2 * over / times)
+        if steps * times / over <= low:
+            steps += 1
+        if steps * times / over <= high:
+            return steps * times / over + 0.0  # not -0.0
     return high
 
 
@@ -92,11 +95,13 @@ def _lead_ranges(values: Ints, counts: Ints, numbers: Floats, leaders: Ints, low
         while passed < (cut - _CUT_LEEWAY) * total / ranges:
             index += 1
             passed += counts[values[index]]
-        below = min(index, len(values) - 2)
+        below = max(index - 1, 0)
         while passed < (cut + _CUT_LEEWAY) * total / ranges:
             index += 1
             passed += counts[values[index]]
-        low, high = numbers[values[below]], numbers[values[max(index, below + 1)]]
+        # Reach one value further where a single common one fills the leeway.
+        above = min(max(index, below + 2), len(values) - 1)
+        low, high = numbers[values[below]], numbers[values[above]]
         if low < high:
             number = roundest(low, high)
             while numbers[values[below]] < number:
@@ -136,7 +141,7 @@ def _share_links(table: Table, tally: Tally, attribute: int, row_count: int) -> 
     values, room = seen[begin : begin + links - gap], table.most_links - gap
     sort_by(values, table.numbers if ranged else weights, 1.0 if ranged else -1.0)
     if not ranged:
-        _lead_popular(values, counts, leaders, other, room, table.fewest_rows)
+        _lead_popular(values, counts, leaders, other, room, 1 if attribute < table.preferred else table.fewest_rows)
     elif len(values) > 1:
         pages = math.ceil((row_count - counts[missing]) / (_RANGE_FILL * table.page_size))
         _lead_ranges(values, counts, table.numbers, leaders, lows, min(max(2, pages), room, _MOST_RANGES))
@@ -156,6 +161,15 @@ def _share_links(table: Table, tally: Tally, attribute: int, row_count: int) -> 
 
 
 @kernel
+def _grade(rows: int, largest: int, other: int, missing: int, full: bool, page_size: int) -> int:
+    """How a menu reads to a shopper, which the metrics cannot see. Only those of the best grade are choices."""
+    peels_off_a_few = 5 * largest > 4 * rows and 2 * (rows - largest) < page_size
+    if peels_off_a_few or 2 * (missing if full else missing + other) > rows:
+        return _USELESS
+    return _POOR if 5 * (missing + other) > rows else _GOOD
+
+
+@kernel
 def survey(table: Table, tally: Tally, rows: Ints, start: int, stop: int) -> int:
     """Find the links that each attribute in `range(start, stop)` makes of the rows. Returns the number of choices."""
     counts, weights, tolls, leaders, _, seen, seen_counts, choices, _ = tally
@@ -172,24 +186,29 @@ def survey(table: Table, tally: Tally, rows: Ints, start: int, stop: int) -> int
             seen_counts[attribute] += counts[value] == 0
             counts[value] += 1
             weights[value] += weight
-    choice_count = 0
+    choice_count, best = 0, _POOR
     for attribute in range(start, stop):
-        links = seen_counts[attribute]
+        links, largest = seen_counts[attribute], 0
         plain = links <= table.most_links and not table.ranged[attribute]
         for index in range(first[attribute], first[attribute] + links):
             value = seen[index]
             leaders[value], tolls[value] = value, weights[value] * table.costs[value]
             plain &= counts[value] >= table.fewest_rows
+            largest = max(largest, counts[value])
         if links > 1 and not plain:
             links = _share_links(table, tally, attribute, len(rows))
         if not 1 < links <= table.most_links:
             continue
-        if attribute < table.pinned:
+        other, missing = counts[first[attribute + 1] - 2], counts[first[attribute + 1] - 1]
+        grade = _GOOD
+        if table.tidy:
+            grade = _grade(len(rows), largest, other, missing, links == table.most_links, table.page_size)
+        if attribute < table.pinned or (attribute < table.preferred and grade and largest <= 0.9 * len(rows)):
             choices[0] = attribute
             return 1
-        # A menu that leaves most products under "Other" and "Not specified", with links to spare, helps nobody.
-        vague = counts[first[attribute + 1] - 1] + (counts[first[attribute + 1] - 2] if links < table.most_links else 0)
-        if table.fewest_rows == 1 or 2 * vague <= len(rows):
+        if grade > best:
+            choice_count, best = 0, grade
+        if grade == best:
             choices[choice_count] = attribute
             choice_count += 1
     return choice_count
@@ -197,7 +216,7 @@ def survey(table: Table, tally: Tally, rows: Ints, start: int, stop: int) -> int
 
 @kernel
 def partition(table: Table, tally: Tally, rows: Ints, attribute: int, links: Ints, ends: Ints) -> int:
-    """Sort surveyed rows by link, stably. Writes each link's leader and where its rows end, and returns their number."""
+    """Sort surveyed rows by link, stably. Writes each link's leader and where its rows end; returns how many."""
     counts, leaders, spare = tally.counts, tally.leaders, tally.spare
     link_count = filled = 0
     for index in range(table.first[attribute], table.first[attribute] + tally.seen_counts[attribute]):

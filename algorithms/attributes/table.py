@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -17,8 +18,8 @@ from algorithms.settings import BuildSettings
 from algorithms.tree import Tree
 
 _UNLIMITED = 2**31 - 1
-_SMALLEST_ON_A_PAGE = 8  # under a limit on children, a link leads to at least an eighth of a page...
-_SMALLEST = 3  # ...or to this many products
+_REAL_PAGE = 10  # products; trees with smaller pages follow the paper's model, where single products get links
+_SMALLEST = 3  # products behind a link, in a tidy tree
 
 
 class Table(NamedTuple):
@@ -33,8 +34,10 @@ class Table(NamedTuple):
     click: float  # the cost of a product or a further page
     page_size: int
     most_links: int
+    tidy: bool  # menus must read well to a shopper
     fewest_rows: int  # behind a link to one value
-    pinned: int  # so many attributes, from the first, split before any other does
+    pinned: int = 0  # so many attributes, from the first, split before any other does
+    preferred: int = 0  # the same, but only where they make a fair split
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,11 +50,16 @@ class Column:
     primary: Ints  # per product, that value, or the number for "missing"
 
 
+def reading_order(text: str) -> str:
+    """A sort key that ignores case, and puts "8 oz" before "12 oz"."""
+    return re.sub(r"(?<![\d.])\d+", lambda digits: digits[0].zfill(12), text.casefold())
+
+
 @remembered
 def column_of(attribute: Attribute) -> Column:
     texts, of_product = objects(attribute.values), attribute.of_product
     numbers = np.zeros(len(texts)) if attribute.numbers is None else attribute.numbers
-    order = np.argsort(objects(map(str.casefold, texts)) if attribute.numbers is None else numbers, kind="stable")
+    order = np.argsort(objects(map(reading_order, texts)) if attribute.numbers is None else numbers, kind="stable")
     held = of_product.values
     if of_product.sizes.max(initial=0) > 1:
         held = held[np.lexsort((-value_counts(attribute)[held], of_product.owners()))]
@@ -81,6 +89,11 @@ def places(attributes: Sequence[Attribute], products: Ints, room: Longs) -> tupl
     return source, np.arange(len(source)) - offsets_of(copies)[source]
 
 
+def is_tidy(settings: BuildSettings) -> bool:
+    """Whether the tree is meant for a real shop: it has pages, and a limit on children."""
+    return bool(settings.max_children) and settings.page_size >= _REAL_PAGE
+
+
 def tabulate(
     attributes: Sequence[Attribute],
     products: Ints,
@@ -89,7 +102,7 @@ def tabulate(
     importance: Importance,
     settings: BuildSettings,
 ) -> Table:
-    """Rows as `places` gives them. Pinned attributes must come first. Links cost m minus their part-worth."""
+    """Rows as `places` gives them. Links cost m minus their part-worth."""
     columns = [column_of(attribute) for attribute in attributes]
     first = offsets_of([len(column.texts) + 2 for column in columns])
     values = np.empty((len(products), len(attributes)), np.int32)
@@ -100,7 +113,6 @@ def tabulate(
         cells[rows] = column.held[attribute.of_product.offsets[products[rows]] + turns[rows] % sizes[products[rows]]]
         values[:, index] = cells + first[index]
     most_links = settings.max_children or _UNLIMITED
-    tidy = min(_SMALLEST, settings.page_size // _SMALLEST_ON_A_PAGE) if settings.max_children else 1
     m = float(importance.m(settings.m)) if importance.measured else 1.0
     return Table(
         values,
@@ -112,8 +124,8 @@ def tabulate(
         m,
         settings.page_size,
         most_links,
-        max(tidy, settings.min_products, 1),
-        sum(attribute.name in importance.pinned for attribute in attributes),
+        is_tidy(settings),
+        max(_SMALLEST if is_tidy(settings) else 1, settings.min_products),
     )
 
 
