@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -93,7 +94,7 @@ class Outline:
         """From the root, with the categories of these ids open, and the way to the selected one."""
         tree = self.tree
         way = tree.path(selected)
-        toward = dict(zip(way, way[1:], strict=False))
+        toward = dict(pairwise(way))
         rows: list[Branch | Gap] = []
         pending: list[int | Gap] = [ROOT]
         while pending:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from algorithms.editing.live import Delta, Live
+from algorithms.editing.live import Delta, Live, change_between
 from algorithms.metrics import Metrics
 from algorithms.tree import Tree
 from taxonomy_app.models import Revision
@@ -24,7 +24,7 @@ class Price:
     @classmethod
     def between(cls, before: Live, after: Live) -> "Price":
         delta, texts = Delta.between(before, after), after.problem.sets.texts
-        change = Metrics(delta.coverage, delta.clicks, delta.unimportance)
+        change = change_between(before.metrics, after.metrics)
         return cls(after.metrics, change, texts[delta.gained].tolist(), texts[delta.lost].tolist())
 
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from algorithms.attributes.preview import Swap, best_first, preview_rebuilds
 from algorithms.attributes.roles import usable_attributes
-from algorithms.editing.live import Live, difference
+from algorithms.editing.live import Live, change_between
 from algorithms.metrics import Metrics
 from algorithms.remembered import remembered
 from algorithms.rules import attribute_label
@@ -38,16 +38,11 @@ def swaps_so_far(revision: Revision, node: int, steps: int | None = None) -> tup
         swaps = preview_rebuilds(state.tree, node, state.problem, settings, untried, state.metrics)
         tried.update((swap.attribute, swap) for swap in swaps)
     ranked = sorted((tried[name] for name in asked), key=best_first)
-    priced = [PricedSwap(swap, names[swap.attribute], _change(state.metrics, swap.metrics)) for swap in ranked]
+    priced = [
+        PricedSwap(swap, names[swap.attribute], swap.metrics and change_between(state.metrics, swap.metrics))
+        for swap in ranked
+    ]
     return priced, len(names) - len(asked)
-
-
-def _change(before: Metrics, after: Metrics | None) -> Metrics | None:
-    return after and Metrics(
-        difference(before.coverage, after.coverage),
-        after.clicks - before.clicks,
-        difference(before.unimportance, after.unimportance),
-    )
 
 
 @remembered
