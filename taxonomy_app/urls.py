@@ -4,10 +4,16 @@ from django.urls import include, path
 from drf_spectacular.views import SpectacularJSONAPIView
 
 PAGES = [
+    "projects",
+    "uploads",
+    "searches",
+    "updates",
     "workbench",
     "versions",
     "compare",
     "checks",
+    "coverage",
+    "evaluations",
     "exports",
     "site",
     "accounts",
@@ -23,6 +29,8 @@ API = [
     "versions",
     "compare",
     "checks",
+    "coverage",
+    "evaluations",
     "exports",
     "tokens",
     "team",
