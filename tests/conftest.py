@@ -4,11 +4,18 @@ import pytest
 from rest_framework.test import APIClient
 
 from taxonomy_app.actions.tokens import create_token
+from taxonomy_app.jobs.queue import disconnect
 from taxonomy_app.models import Project, Role
 from tests.jobs import run_queued
 
 pytest_plugins = ["tests.app_fixtures"]
 PASSWORD = "correct horse battery"
+
+
+@pytest.fixture(scope="session")
+def django_db_setup(django_db_setup):
+    yield
+    disconnect()  # PostgreSQL drops no database to which the queue is still connected
 
 
 @pytest.fixture

@@ -2,7 +2,9 @@
 
 import json
 import zlib
+from collections import defaultdict
 from typing import IO, Any
+from uuid import UUID, uuid4
 from zipfile import BadZipFile, ZipFile
 
 from django.contrib.auth.models import User
@@ -16,7 +18,7 @@ from django.db.models import Model
 
 from algorithms.errors import Refused
 from taxonomy_app.files import arrays
-from taxonomy_app.models import Project, Role
+from taxonomy_app.models import Project, Revision, Role
 from taxonomy_app.models.contents import content_models, file_fields, foreign_keys
 from taxonomy_app.reports.archive import FILES, FORMAT, MANIFEST, ROWS
 from taxonomy_app.storage import new_name
@@ -34,6 +36,7 @@ def restore_project(user: User, file: IO[bytes]) -> Project:
         with ZipFile(file) as archive:
             people, rows = _read(archive)
             project_id = _reserve_id()
+            _renew_cache_keys(rows)
             for row in rows:
                 for field in file_fields(type(row)):
                     with archive.open(FILES + getattr(row, field).name) as source:
@@ -59,6 +62,14 @@ def _read(archive: ZipFile) -> tuple[dict[str, str], list[Model]]:
     rows = [found.object for found in serializers.deserialize("python", json.loads(archive.read(ROWS)))]
     order = list(content_models())
     return manifest["people"], sorted(rows, key=lambda row: order.index(type(row)))
+
+
+def _renew_cache_keys(rows: list[Model]) -> None:
+    """Or an altered archive could put its trees in the cache in place of the original project's."""
+    renewed: dict[UUID, UUID] = defaultdict(uuid4)
+    for row in rows:
+        if isinstance(row, Revision):
+            row.state = renewed[row.state]
 
 
 @transaction.atomic

@@ -6,6 +6,7 @@ import os
 import signal
 from contextlib import suppress
 from pathlib import Path
+from pkgutil import resolve_name
 from threading import Thread
 
 import django
@@ -27,11 +28,9 @@ def run_job(job_id: int, attempt: int) -> None:
             logger.exception("Job %d (%s) crashed", job.pk, job.work)
 
 
-def compile_loops() -> None:
+def call(function: str) -> None:
     _become_child()
-    from algorithms.warmup import warm_up
-
-    warm_up()
+    resolve_name(function)()
 
 
 def _become_child() -> None:

@@ -1,7 +1,6 @@
 """Asking for background work."""
 
 from collections.abc import Callable
-from functools import cache
 from typing import Any
 
 from django.conf import settings
@@ -18,6 +17,8 @@ from taxonomy_app.models import Job, Project
 # the attempt is still current. That returns the job's result: JSON, with "url" for the page to show next.
 Commit = Callable[[], dict[str, Any]]
 Work = Callable[[Job, Progress], Commit]
+
+_lanes: dict[bool, TaskWrapper] = {}
 
 
 def enqueue(
@@ -44,10 +45,18 @@ def enqueue(
     return job
 
 
-@cache
 def lane(short: bool) -> TaskWrapper:
     """The huey task that claims a job. Short and long jobs have a queue each, so that neither waits for the other."""
-    return _huey("short" if short else "long").task()(claim)
+    if short not in _lanes:
+        _lanes[short] = _huey("short" if short else "long").task()(claim)
+    return _lanes[short]
+
+
+def disconnect() -> None:
+    """Close the connections to the database and the queues. They open again when they are next used."""
+    connection.close()
+    for task in _lanes.values():
+        task.huey.storage.close()
 
 
 def _huey(name: str) -> Huey:

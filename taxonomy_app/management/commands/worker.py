@@ -7,7 +7,6 @@ from typing import Any
 
 from django.core.management.base import BaseCommand, CommandParser
 
-from taxonomy_app.actions.deletion import sweep_storage
 from taxonomy_app.jobs.supervisor import WARM
 from taxonomy_app.jobs.worker import Worker
 
@@ -21,7 +20,7 @@ class Command(BaseCommand):
         parser.add_argument("--supervised", action="store_true", help=SUPPRESS)
 
     def handle(self, *args: Any, jobs: int, supervised: bool, **options: Any) -> None:
-        worker = Worker(jobs, on_warm=lambda: print(WARM, flush=True), chores={sweep_storage: 3600})
+        worker = Worker(max(jobs, 1), on_warm=lambda: print(WARM, flush=True))
 
         def end(*cause: object) -> None:
             worker.ending = True
