@@ -81,6 +81,11 @@ class Upload(models.Model):
     def get_absolute_url(self) -> str:
         return reverse("upload", args=[self.project_id, self.pk])
 
+    @property
+    def unit(self) -> str:
+        """What its records are."""
+        return {"queries": "searches", "results": "results", "tree": "categories"}.get(self.kind, "products")
+
 
 class Dataset(models.Model):
     """A project's data at one moment. It never changes: an upload makes the next one, and revisions pin theirs."""

@@ -30,17 +30,30 @@ class _Inputs(NamedTuple):
     importance: str
 
 
+class Unmet(NamedTuple):
+    text: str
+    weight: float
+    share: float
+
+
 @dataclass(frozen=True, eq=False)
 class NoResults:
     """The kept searches that match no product, heaviest first."""
 
     texts: Objects
     weights: Floats
-    share: float  # of the weight of all kept searches
+    total: float  # the weight of all kept searches
 
     @property
     def count(self) -> int:
         return len(self.texts)
+
+    @property
+    def share(self) -> float:
+        return float(self.weights.sum() / self.total)
+
+    def rows(self) -> list[Unmet]:
+        return list(map(Unmet, self.texts, self.weights.tolist(), (self.weights / self.total).tolist()))
 
 
 def dataset_of(project: Project, dataset: Dataset | None = None) -> Dataset:
@@ -68,9 +81,7 @@ def no_results(project: Project, dataset: Dataset | None = None) -> NoResults:
     sets = _sets(inputs.sets, inputs.overrides)
     empty = np.flatnonzero(sets.products.sizes == 0)
     empty = empty[np.argsort(-sets.weights[empty], kind="stable")]
-    return NoResults(
-        sets.texts[empty], sets.weights[empty], float(sets.weights[empty].sum() / (sets.weights.sum() or 1))
-    )
+    return NoResults(sets.texts[empty], sets.weights[empty], float(sets.weights.sum() or 1))
 
 
 def results_source(project: Project, dataset: Dataset | None = None) -> str:

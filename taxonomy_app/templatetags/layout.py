@@ -11,10 +11,12 @@ from django.utils.html import format_html
 register = template.Library()
 PROJECT_TABS = {
     "project": "Overview",
+    "uploads": "Files",
     "searches": "Searches",
     "importance": "Attributes",
     "compare": "Compare trees",
     "evaluation": "Algorithms",
+    "updates": "Next quarter",
     "project-settings": "Settings",
     "team": "Team",
 }

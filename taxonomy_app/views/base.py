@@ -7,12 +7,14 @@ from typing import Any
 from django.contrib.auth.models import User
 from django.core.paginator import Page, Paginator
 from django.http import HttpRequest, HttpResponseBase
+from django.views.decorators.http import require_http_methods
 from django_htmx.middleware import HtmxDetails
 
 from taxonomy_app.access import READING, Access, admit
 from taxonomy_app.models import Role
 
 View = Callable[..., HttpResponseBase]
+form_page = require_http_methods(["GET", "HEAD", "POST"])
 
 
 class Request(HttpRequest):

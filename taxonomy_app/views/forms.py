@@ -7,6 +7,7 @@ from typing import Any
 from django import forms
 from django.forms.renderers import TemplatesSetting
 
+from algorithms.errors import Refused
 from algorithms.settings import Settings
 from taxonomy_app.declared import Declared, declared_settings
 
@@ -43,6 +44,13 @@ class SettingsForm(forms.Form):
             if setting.name in self.fields and (setting.optional or self.cleaned_data[setting.name] is not None)
         }
         return replace(base or self.group(), **values)
+
+
+def valid(form: forms.Form) -> dict[str, Any]:
+    """The data of a form that has no page to show its errors on. The first error is raised as a refusal."""
+    for name, errors in form.errors.items():
+        raise Refused(f"{form[name].label}: {errors[0]}")
+    return form.cleaned_data
 
 
 def settings_form(group: type[Settings], only: Sequence[str] | None = None) -> type[SettingsForm]:

@@ -1,0 +1,74 @@
+"""Building a new tree, as a job."""
+
+from dataclasses import asdict
+from itertools import count
+from typing import Any
+
+from django.contrib.auth.models import User
+
+from algorithms.build import build
+from algorithms.demand.merging import for_building
+from algorithms.demand.preparation import Step
+from algorithms.errors import Refused
+from algorithms.problem import Progress
+from algorithms.settings import ALGORITHMS, BuildSettings
+from taxonomy_app.actions.datasets import locked, start_refresh
+from taxonomy_app.actions.history import draft_tree
+from taxonomy_app.jobs.queue import Commit, enqueue
+from taxonomy_app.models import Job, Project, Taxonomy
+from taxonomy_app.reports.datasets import Recipe, up_to_date
+from taxonomy_app.reports.problem import dataset_of, problem_of
+from taxonomy_app.reports.trees import tree_of
+
+
+def start_build(
+    project: Project, author: User | None, settings: BuildSettings, name: str = "", start: Taxonomy | None = None
+) -> Job:
+    """Build a tree of its own, afresh or by improving on `start`, which stays as it is."""
+    if not up_to_date(project):
+        raise Refused("Your latest changes to the data are not applied yet. Build when they are.")
+    settings = settings.resolved(has_searches=dataset_of(project).facts["with_results"] > 0)
+    arguments = {"settings": asdict(settings), "name": name.strip(), "start": start and start.pk}
+    return enqueue(project, author, "Build a tree", build_tree, arguments, stoppable=settings.algorithm == "demand")
+
+
+def build_tree(job: Job, progress: Progress) -> Commit:
+    project, settings = job.project, BuildSettings.pick(job.arguments["settings"])
+    start = _start(project, job.arguments["start"])
+    dataset = start.head.dataset if start else dataset_of(project)
+    progress("Loading the data", 0)
+    problem = problem_of(project, dataset)
+    preparation, curation = Recipe.used_for(dataset).cleaning
+    merged = for_building(problem, preparation, settings, set(curation.restored.get(Step.MERGED, ())))
+    built = build(merged, settings, progress, start and tree_of(start.head))
+    optimal = built.optimal and len(merged.sets) == len(problem.sets)  # a proof about merged searches is not one
+    method = ALGORITHMS[str(settings.algorithm)]
+    summary = f"Built: {method}" + (f", starting from “{start}”" if start else "") + ", proven optimal" * optimal
+    progress("Measuring the tree", 0)
+    draft = draft_tree(
+        project, dataset, built.tree, name="", author=job.author, summary=summary, settings=asdict(settings)
+    )
+
+    def commit() -> dict[str, Any]:
+        with locked(project):
+            if project.dataset is None:
+                raise Refused("The catalog was removed during the build.")
+            draft.revision.taxonomy.name = job.arguments["name"] or _unused_name(project, method)
+            taxonomy = draft.save().taxonomy
+            if project.dataset != dataset:
+                start_refresh(project, job.author, "Update to the latest data")
+        return {"url": taxonomy.get_absolute_url(), "tree": taxonomy.pk, "optimal": optimal}
+
+    return commit
+
+
+def _start(project: Project, tree_id: int | None) -> Taxonomy | None:
+    start = project.trees.filter(pk=tree_id).first()
+    if tree_id and not start:
+        raise Refused("The tree to start from was deleted.")
+    return start
+
+
+def _unused_name(project: Project, stem: str) -> str:
+    taken = set(project.trees.values_list("name", flat=True))
+    return next(name for number in count(1) if (name := stem + f" {number}" * (number > 1)) not in taken)

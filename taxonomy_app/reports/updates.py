@@ -1,0 +1,162 @@
+"""What newer data changed: in demand, in a tree's coverage and in its products."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from datetime import timedelta
+from itertools import pairwise
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from algorithms.arrays import Longs
+from algorithms.demand.log import folded
+from algorithms.turnover import ProductChanges, Trends
+from taxonomy_app.models import Dataset, Project, Revision, Taxonomy, Turnover, Upload
+from taxonomy_app.reports.datasets import Recipe
+from taxonomy_app.reports.outline import Place, place_of
+from taxonomy_app.reports.problem import dataset_of
+from taxonomy_app.reports.trees import state_of, tree_of
+from taxonomy_app.reports.uncovered import cases, uncovered_rows
+
+RENEWABLE = (Upload.Kind.CATALOG, Upload.Kind.QUERIES, Upload.Kind.RESULTS)
+ONE_UPDATE = timedelta(days=30)  # a newer catalog and a newer log this close together belong to one update
+REASONS = {
+    "rule": "It meets the category’s rule",
+    "searches": "It matches the same searches",
+    "title": "Its title is like the others",
+    "none": "Nothing similar was found",
+}
+
+
+class Trend(NamedTuple):
+    text: str
+    before: float  # share of all searches
+    after: float
+
+    @property
+    def change(self) -> float:
+        return self.after - self.before
+
+
+class Retired(NamedTuple):
+    id: str
+    title: str
+
+
+@dataclass(frozen=True)
+class Arrival:
+    id: str
+    title: str
+    category: Place  # where it is now
+    confidence: float
+    reason: str
+    to_review: bool
+
+
+class Listing(NamedTuple):
+    """A list that may be long, and how to describe one page of it."""
+
+    items: Any
+    present: Callable[[Any], list[Any]] = list
+
+
+class _Placement(NamedTuple):
+    confidence: float
+    changes: ProductChanges
+    row: int
+    home: int
+    waiting: bool
+
+
+def earlier_datasets(project: Project) -> list[Dataset]:
+    """The data as it stood before each update, newest first."""
+    earlier: list[Dataset] = []
+    renewed: set[str] = set()
+    ended = None
+    for newer, older in pairwise(project.datasets.order_by("-pk") if project.dataset else ()):
+        before, after = Recipe.used_for(older).uploads, Recipe.used_for(newer).uploads
+        if not (kinds := {kind for kind in RENEWABLE if before[kind] and before[kind] != after[kind]}):
+            continue
+        if ended and not kinds & renewed and ended - newer.created < ONE_UPDATE:
+            earlier[-1], renewed = older, renewed | kinds
+        else:
+            earlier, renewed, ended = [*earlier, older], set(kinds), newer.created
+    return earlier
+
+
+def listings(project: Project, earlier: Dataset, taxonomy: Taxonomy | None) -> dict[str, Listing]:
+    """Every list of changes since `earlier`. Without a tree, only those of demand."""
+    lists = {}
+    if taxonomy:
+        lists["review"] = arrivals(taxonomy)
+        lists["new"] = arrivals(taxonomy, earlier)
+        lists["retired"] = Listing(retired(taxonomy, earlier))
+        lists["uncovered"] = newly_uncovered(taxonomy, earlier)
+    return lists | trends(project, earlier)
+
+
+def revision_on(taxonomy: Taxonomy, dataset: Dataset) -> Revision | None:
+    """The tree's last version from that data. None if it was built later."""
+    return taxonomy.revisions.filter(dataset=dataset).defer("patch").order_by("number").last()
+
+
+def trends(project: Project, earlier: Dataset) -> dict[str, Listing]:
+    """The rising and the falling searches, by the change in their share."""
+    both = Trends.between(earlier.sets.load(), dataset_of(project).sets.load())
+
+    def present(rows: Longs) -> list[Trend]:
+        return list(map(Trend, both.texts[rows], both.before[rows].tolist(), both.after[rows].tolist()))
+
+    return {"rising": Listing(both.rising(), present), "falling": Listing(both.falling(), present)}
+
+
+def newly_uncovered(taxonomy: Taxonomy, earlier: Dataset) -> Listing:
+    """The searches that are uncovered now, and that were covered then or have only since found products."""
+    head, revision = taxonomy.head, revision_on(taxonomy, earlier)
+    if revision is None:
+        return Listing([])
+    then, now = state_of(revision), state_of(head).problem.sets
+    texts = then.problem.sets.texts
+    covered, found = (set(map(folded, texts[flags])) for flags in (then.coverage.covered, then.coverage.set_sizes > 0))
+
+    def is_news(row: int) -> bool:
+        key = folded(now.texts[row])
+        return key in covered or (now.products.sizes[row] > 0 and key not in found)
+
+    rows = np.array(list(filter(is_news, uncovered_rows(head, "search"))), np.int64)
+    return Listing(rows, lambda shown: cases(head, "search", now.take(shown)))
+
+
+def retired(taxonomy: Taxonomy, earlier: Dataset) -> list[Retired]:
+    """The products that have left the tree since, and not come back."""
+    gone: dict[str, str] = {}
+    for _, changes in _turnovers(taxonomy, earlier):
+        absent = taxonomy.head.dataset.catalog.load().positions(changes.retired_ids) < 0
+        gone |= zip(changes.retired_ids[absent], changes.retired_titles[absent], strict=True)
+    return list(map(Retired._make, gone.items()))
+
+
+def arrivals(taxonomy: Taxonomy, since: Dataset | None = None) -> Listing:
+    """The ids of the products new `since` a dataset or, with none, of those to review. The least certain come first."""
+    tree = tree_of(taxonomy.head)
+    found: dict[str, _Placement] = {}
+    for turnover, changes in _turnovers(taxonomy, since):
+        products, reviewed = taxonomy.head.dataset.catalog.load().positions(changes.ids), set(turnover.reviewed)
+        homes = tree.homes.values[tree.homes.offsets[np.maximum(products, 0)]]
+        doubtful = changes.doubtful & (tree.labels.ids[homes] == changes.categories)  # moving a product settles it
+        for row in np.flatnonzero((products >= 0) & (doubtful | bool(since))).tolist():
+            waiting = bool(doubtful[row]) and changes.ids[row] not in reviewed
+            found[changes.ids[row]] = _Placement(float(changes.confidence[row]), changes, row, homes[row], waiting)
+
+    def describe(product: str) -> Arrival:
+        confidence, changes, row, home, waiting = found[product]
+        reason = REASONS[changes.reasons[row]]
+        return Arrival(product, changes.titles[row], place_of(tree, home), confidence, reason, waiting)
+
+    ids = [product for product, placement in found.items() if since or placement.waiting]
+    return Listing(sorted(ids, key=lambda product: found[product].confidence), lambda shown: list(map(describe, shown)))
+
+
+def _turnovers(taxonomy: Taxonomy, earlier: Dataset | None) -> Iterator[tuple[Turnover, ProductChanges]]:
+    turnovers = Turnover.objects.filter(revision__taxonomy=taxonomy, revision__dataset__gt=earlier.pk if earlier else 0)
+    return ((one, one.products.load()) for one in turnovers.select_related("products").order_by("pk"))

@@ -1,0 +1,29 @@
+"""What an uploaded file holds."""
+
+from collections.abc import Sequence
+from dataclasses import asdict
+from typing import Any
+
+from taxonomy_app.files.reading import File, Reading
+from taxonomy_app.models import Upload
+from taxonomy_app.reports.datasets import uploads_in_use
+
+
+def file_of(upload: Upload) -> File:
+    with upload.file.open("rb") as file:
+        return File(upload.name, file.read())
+
+
+def account_of(reading: Reading) -> dict[str, Any]:
+    """What became of every row, as JSON."""
+    account = reading.account
+    counts = {"records": reading.records, "read": account.read, "folded": account.folded, "skipped": account.skipped}
+    return asdict(account) | counts
+
+
+def suggested_kinds(upload: Upload, held: Sequence[str]) -> list[str]:
+    """Of the other kinds of data that a file holds, those that replace nothing that was uploaded separately."""
+    in_use = list(uploads_in_use(upload.project))
+    replaced_files = {other.file.name for other in in_use if other.kind == upload.kind}
+    taken = {other.kind for other in in_use if other.file.name not in replaced_files}
+    return [kind for kind in held if kind not in taken]
