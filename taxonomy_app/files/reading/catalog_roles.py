@@ -1,7 +1,7 @@
 """Guessing the platform that a catalog comes from, and what each of its columns is."""
 
 import re
-from statistics import fmean
+from statistics import median
 
 from taxonomy_app.files.reading import vocabulary as names
 from taxonomy_app.files.reading.attributes import attribute_name, objection_to, values_separator
@@ -28,7 +28,8 @@ def guess_catalog_roles(table: Table) -> None:
     if not platform.closed:
         table.assign("id", filter(_looks_like_ids, table.undecided()[:1]))
         _assign_titles(table)
-    for column in table.named("sku upc gtin ean asin"):
+    by_sku = any(column.key == "sku" for column in table.having("id"))  # beside a product id, "id" may number the rows
+    for column in table.named("sku upc gtin ean asin" + " id" * by_sku):
         column.role = "alias"
     _assign_attributes(table, platform)
 
@@ -87,7 +88,7 @@ def _looks_like_ids(column: Column) -> bool:
 
 
 def _words(column: Column) -> float:
-    return fmean(len(text.split()) for text in column.sample()) if column.distinct else 0
+    return median(len(text.split()) for text in column.sample()) if column.distinct else 0
 
 
 def _assign_titles(table: Table) -> None:
@@ -96,7 +97,7 @@ def _assign_titles(table: Table) -> None:
     wordy = [c for c in table.undecided() if 2 <= _words(c) < 25 and c.distinct > max(len(table) / 2, 1)]
     if not table.having("title"):
         table.assign("title", brief + wordy)
-    elif brief and len(table) >= 50 and max(map(_words, table.having("title"))) < 2.5:
+    elif brief and len(table) >= 50 and max(map(_words, table.having("title"))) < 2:
         brief[0].role, brief[0].remark = "title", "Joined to the title, which alone is too short to match searches"
 
 

@@ -195,6 +195,6 @@ def _drop_totals(table: Table) -> None:
         labels = [column for column in filled if _TOTAL.fullmatch(column.values[column.codes[place]])]
         if len(labels) == 1 and len(table) > 1:
             figures = [numbers_in(column, table, whole=True).per_row for column in filled if column not in labels]
-            adds_up = any(1.99 * numbers[place] >= np.nansum(numbers) for numbers in figures)
+            adds_up = any(2.01 * numbers[place] >= np.nansum(numbers) for numbers in figures)
             if adds_up or not figures or " " in labels[0].values[labels[0].codes[place]]:
                 table.skip(table.rows == table.rows[place], _TOTALS)

@@ -96,7 +96,7 @@ def _unclear_mark(column: Column, table: Table, marks: list[str], whole: bool) -
     mark = "," if used == "," and table.options.separator == ";" else "."
     if whole and not typed:
         mark = _OTHER_MARK[used]
-    if not (typed and used == "."):
+    if whole or not typed or used == ",":
         meaning = "a decimal mark" if mark == used else "a mark of thousands"
         table.account.note(f"In “{column.name}”, the “{used}” of {example} was read as {meaning}. See “Decimal mark”.")
     return mark

@@ -20,7 +20,7 @@ from taxonomy_app.files.reading.paths import Path, in_level_order, listed_paths
 from taxonomy_app.files.reading.platforms import PLATFORMS
 from taxonomy_app.files.reading.table import LIST, Column, Table, first_rows
 
-_CODED_LINE = re.compile(r"(\d+) - (.+)|(\S+) +: (.+)")  # Google's and Shopify's
+_CODED_LINE = re.compile(r"(\d+) [-–] (.+)|(\S+) +: (.+)")  # Google's and Shopify's
 _NO_PARENT = ("", "0", "-1", "-", "null", "none", "root")
 
 
@@ -173,9 +173,11 @@ def _from_parents(table: Table) -> tuple[Tree, Rows]:
 
 def _parents(table: Table, code: Column, rows: np.ndarray, labels: Labels) -> Ints:
     """Per category, with a new root first. A parent is named by its code, or failing that by its name."""
-    nodes = {text: node for column in (labels.names, labels.codes) for node, text in enumerate(column) if node}
+    spellings = (map(str.casefold, labels.names), map(str.casefold, labels.codes), labels.codes)
+    nodes = dict.fromkeys(_NO_PARENT, ROOT)
+    nodes |= {text: node for column in spellings for node, text in enumerate(column) if node}
     named = table.needed("parent").texts()[rows]
-    found = [nodes.get(text, ROOT if text.casefold() in _NO_PARENT else -1) for text in named]
+    found = [nodes.get(text, nodes.get(text.casefold(), -1)) for text in named]
     parent = np.array([ROOT, *found], np.int32)
     lost = (parent < 0) | (parent == np.arange(len(parent)))
     reason = "The parent is missing from the file, or is the category itself, so it was put on the top level."

@@ -22,6 +22,8 @@ def without_entities(text: str) -> str:
 
 
 def guess_level_separator(column: Column) -> str:
+    if "hierarchical" in column.key:  # Algolia's, whose top level shows no separator
+        return ">"
     sample = column.sample()
     for separator in (">", "›", "»", "::"):
         if any(separator in text for text in sample):

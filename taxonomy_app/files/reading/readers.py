@@ -1,5 +1,6 @@
 """Reading or previewing a file of any kind: load its table, give the columns their roles, and run the kind's reader."""
 
+import re
 from collections.abc import Callable
 from dataclasses import asdict, dataclass, replace
 from typing import Any, NamedTuple
@@ -17,6 +18,7 @@ from taxonomy_app.files.reading.table import LIST, Table
 
 PREVIEW_ROWS = 5_000
 GUESS = Options()
+_RETYPED = re.compile(r"\d[.,]\d+E\+\d\d|\d+\.0")
 
 
 class Reader(NamedTuple):
@@ -127,8 +129,15 @@ def _assign_roles(table: Table) -> None:
 
 def _reading(table: Table) -> Reading:
     reader = READERS[table.kind]
+    _note_retyped_ids(table)
     value = reader.read(table)
     return Reading(value, *reader.sample(value), table.account, table.options, _other_kinds(table))
+
+
+def _note_retyped_ids(table: Table) -> None:
+    for column in table.having("id"):
+        reason = f"A spreadsheet seems to have made numbers of these ids in “{column.name}”. They are read as they are."
+        table.record("note", column.where(_RETYPED.fullmatch), reason)
 
 
 def _other_kinds(table: Table) -> tuple[str, ...]:

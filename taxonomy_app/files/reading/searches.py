@@ -93,7 +93,7 @@ def _daily(searches: Ints, days: NDArray[np.datetime64], counts: Floats) -> Dail
 
 
 def combine_logs(logs: Sequence[SearchLog]) -> SearchLog:
-    """Add the logs up. Days are kept only if every log has them, or a date window would lose the others in silence."""
+    """Add the logs up. Days are kept for those that have them."""
     if len(logs) == 1:
         return logs[0]
     counts = np.concatenate([log.counts for log in logs])
@@ -104,5 +104,5 @@ def combine_logs(logs: Sequence[SearchLog]) -> SearchLog:
         for start, log in zip(starts, logs, strict=False)
         if log.daily
     ]
-    daily = _daily(*map(np.concatenate, zip(*dated, strict=True))) if len(dated) == len(logs) else None
+    daily = _daily(*map(np.concatenate, zip(*dated, strict=True))) if dated else None
     return SearchLog(texts, np.bincount(searches, counts), daily)

@@ -22,8 +22,9 @@ from taxonomy_app.files.reading.vocabulary import promise
 from taxonomy_app.files.reading.workbooks import check_dimensions, choose_sheet, offer_sheets, read_workbook
 
 _GZIP, _ZIP, _OLD_EXCEL = b"\x1f\x8b", b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
-_DAMAGED = (BadZipFile, EOFError, OSError, zlib.error, NotImplementedError, RuntimeError)
+_DAMAGED = (BadZipFile, EOFError, OSError, zlib.error, RuntimeError)
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1a]")
+_ENCODINGS = ["utf_8", "utf_16", "cp1252", "latin_1"]
 _TEXT_SUFFIXES = (".csv", ".tsv", ".txt", ".json", ".jsonl", ".ndjson", ".xml", ".rdf", ".ttl")
 
 
@@ -81,7 +82,9 @@ def _zip_member(table: Table, file: File) -> File | None:
             name = max(offer_sheets(table, names), key=lambda name: _promise(archive, name, table.kind))
             choose_sheet(table, name)
             return File(name, archive.read(name))
-    except _DAMAGED as error:
+    except Refused:
+        raise
+    except (*_DAMAGED, ValueError) as error:
         raise Refused("The zip archive or workbook is damaged, cut short or has a password.") from error
 
 
@@ -93,9 +96,10 @@ def _promise(archive: ZipFile, name: str, kind: str) -> tuple[bool, int]:
 def open_text(data: bytes, encoding: str = "") -> tuple[TextIOWrapper, str]:
     """The text without its byte-order mark, and the encoding."""
     if not encoding:
-        likely = ["utf_8", "utf_16", "cp1252", "latin_1"]
-        best = charset_normalizer.from_bytes(data, cp_isolation=likely, threshold=1.0).best()
-        encoding = best.encoding if best else "utf_8"
+        found = charset_normalizer.from_bytes(data, cp_isolation=_ENCODINGS, threshold=1.0)
+        # In our order, not by `best()`, which reads "€10" in UTF-8 as Windows-1252.
+        fitting = {name for match in found for name in match.could_be_from_charset}
+        encoding = min(fitting, key=_ENCODINGS.index, default="utf_8")
     return TextIOWrapper(BytesIO(data), "utf_8_sig" if encoding == "utf_8" else encoding, newline=""), encoding
 
 

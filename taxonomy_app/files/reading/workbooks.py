@@ -33,7 +33,7 @@ def read_workbook(table: Table, data: bytes, limit: int | None) -> Table:
     try:
         workbook = CalamineWorkbook.from_filelike(BytesIO(data))
         names = [sheet.name for sheet in workbook.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
-        sheets = map(workbook.get_sheet_by_name, offer_sheets(table, names))
+        sheets = (workbook.get_sheet_by_name(name, load_merged_cells=False) for name in offer_sheets(table, names))
         sheet = max(sheets, key=lambda sheet: _promise(sheet, table.kind))
     except CalamineError as error:
         raise Refused(f"The workbook cannot be opened ({error}). Save it again, without a password.") from error

@@ -1,0 +1,86 @@
+import json
+from io import StringIO
+from pathlib import Path
+
+import pytest
+from django.conf import settings
+from django.core.management import CommandError, call_command
+
+from tests.shop import catalog_csv, searches_csv
+
+PAPERS = Path(settings.ASSETS_DIR) / "fixtures" / "papers"
+
+
+@pytest.fixture
+def folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "catalog.csv").write_text(catalog_csv())
+    (tmp_path / "queries.csv").write_text(searches_csv())
+    return tmp_path
+
+
+def run(*arguments):
+    printed = StringIO()
+    call_command(*map(str, arguments), stdout=printed, stderr=StringIO())
+    return json.loads(printed.getvalue())
+
+
+def build_tree(*arguments):
+    run("build_tree", "--out", "tree.json", *arguments)
+    return json.loads(Path("tree.json").read_text(encoding="utf-8"))
+
+
+def test_inspect_file_prints_the_account_and_takes_corrections(folder):
+    (folder / "log.csv").write_text("query,clicks,views\nboots,1,9\nBoots,2,9\n,3,9\n")
+    summary = run("inspect_file", "queries", "log.csv", "--option", "column:views=count")
+    assert (summary["rows"], summary["records"], summary["skipped"][0]["rows"]) == (3, 1, [4])
+    assert summary["columns"] == {"query": "query", "clicks": "ignore", "views": "count"}
+    assert summary["sample"] == [{"search": "boots", "count": "18"}]
+
+
+def test_sets_are_scored_as_given(folder):
+    tree = build_tree("--sets", PAPERS / "shirts.json", "--algorithm", "ctcr", "--similarity", "exact")
+    assert (tree["format"], tree["metrics"]["coverage"], tree["optimal"]) == (1, 0.6, True)
+    assert sorted(item for category in tree["categories"] for item in category["items"]) == list("abcdefghi")
+
+
+def test_searches_are_matched_and_cleaned_against_the_catalog(folder):
+    files = ("--catalog", "catalog.csv", "--queries", "queries.csv", "--queries", "queries.csv")
+    tree = build_tree(
+        *files, "--algorithm", "existing", "--min-count", 150, "--stop", "boots", "--out-sets", "sets.json"
+    )
+    sets = json.loads((folder / "sets.json").read_text())
+    assert {text: (len(ids), weight) for text, (ids, weight) in sets.items()} == {
+        "shirts": (12, 240),
+        "alder shirts": (4, 160),
+    }
+    assert tree["metrics"]["coverage"] == 0.6
+
+
+def test_a_catalog_alone_is_split_by_attributes(folder):
+    files = ("--catalog", PAPERS / "phones.csv", "--part-worths", PAPERS / "phones-part-worths.csv")
+    tree = build_tree(*files, "--algorithm", "attribute-exact", "--page-size", 1, "--m", 6)
+    assert tree["metrics"]["unimportance"] == pytest.approx(1710 / 215)
+    assert tree["categories"][1]["rule"].keys() == {"attribute", "values"}
+
+
+def test_one_file_of_judgments_is_enough(folder):
+    (folder / "rated.csv").write_text("sku,title,query,rating\na,Pot,pots,3\nb,Pan,pots,1\nb,Pan,pans,3\n")
+    assert build_tree("--results", "rated.csv", "--algorithm", "ctcr")["metrics"]["coverage"] == 1
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ((), "There are no products"),
+        (("--catalog", "gone.csv"), "gone.csv: No such file"),
+        (("--catalog", "catalog.csv", "--threshold", 2), "Match threshold must be between"),
+        (("--catalog", "catalog.csv", "--option", "catalog.encoding=x"), "“Encoding” must be one of"),
+        (("--catalog", "catalog.csv", "--sets", PAPERS / "shirts.json"), "products that catalog.csv lacks"),
+        (("--catalog", "catalog.csv", "--out", "nowhere/tree.json"), "a folder that exists"),
+    ],
+)
+def test_bad_input_is_a_plain_error_and_writes_nothing(folder, arguments, message):
+    with pytest.raises(CommandError, match=message):
+        build_tree(*arguments)
+    assert not (folder / "tree.json").exists()
