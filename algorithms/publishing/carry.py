@@ -12,7 +12,7 @@ from algorithms.demand.coverage import measure
 from algorithms.demand.sets import Sets
 from algorithms.problem import Problem
 from algorithms.publishing.clues import Clues, singly
-from algorithms.publishing.neighbours import nearest
+from algorithms.publishing.neighbours import nearest, vote
 from algorithms.publishing.words import unit_rows, weighted_by_rarity
 from algorithms.rules import satisfied
 from algorithms.settings import Yardstick
@@ -105,11 +105,8 @@ def _by_likeness(tree: Tree, clues: Clues, old: Ints, new: Ints, branches: Ints)
     neighbours, cosines = nearest(vectors[new], vectors[old], NEIGHBOURS)
     homes = tree.homes.values[tree.homes.offsets[old[neighbours]]]
     cosines = cosines * ((homes >= branches[:, None]) & (homes < tree.end[branches][:, None]))
-    votes = cosines.astype(np.float64) ** 4
-    totals = np.stack([(votes * (homes == homes[:, [place]])).sum(axis=1) for place in range(NEIGHBOURS)], axis=1)
-    winners = homes[np.arange(len(new)), totals.argmax(axis=1)]
-    agreement = totals.max(axis=1) / votes.sum(axis=1).clip(1e-30)
-    return np.where(votes.any(axis=1), winners, branches), agreement * np.minimum(cosines.max(axis=1) / ALIKE, 1)
+    winners, agreement = vote(homes, cosines)
+    return np.where(cosines.any(axis=1), winners, branches), agreement * np.minimum(cosines.max(axis=1) / ALIKE, 1)
 
 
 def _vectors(clues: Clues) -> sparse.csr_array:

@@ -10,11 +10,13 @@ import numpy as np
 from scipy import sparse
 
 from algorithms.arrays import Ints, Longs, Rows, offsets_of
+from algorithms.attributes.roles import preferred, usable_attributes
 from algorithms.catalog import Attribute
+from algorithms.compiled import kernel
 from algorithms.problem import Problem
 from algorithms.publishing import wording
 from algorithms.publishing.words import Words
-from algorithms.rules import Rule, rule_name
+from algorithms.rules import Rule, names_a_kind, rule_name
 from algorithms.tree import Tree
 
 SAMPLE_SIZE = 32  # products that stand for a category
@@ -31,15 +33,28 @@ class Facet:
     attribute: str = ""  # its name, where it is one
 
     def describing(self, samples: Rows, share: float = MOST) -> Ints:
-        """Per row of products, the value that this share of them have, or -1. The share is above one half."""
-        values = self.of_product[samples.values]
-        if len(values) == len(samples) and samples.sizes.all():
-            return values
-        pairs, counts = np.unique(samples.owners().astype(np.int64) << 32 | (values + 1), return_counts=True)
-        pairs = pairs[counts >= share * samples.sizes[pairs >> 32]]
-        described = np.full(len(samples), -1, np.int32)
-        described[pairs >> 32] = (pairs & 0xFFFFFFFF) - 1
-        return described
+        """Per row of products, the commonest value if at least this share of them have it, else -1."""
+        return _commonest(samples.offsets, self.of_product[samples.values], share)
+
+
+@kernel
+def _commonest(offsets: Longs, values: Ints, share: float) -> Ints:
+    commonest = np.full(len(offsets) - 1, -1, np.int32)
+    top = 0
+    for value in values:
+        top = max(top, value)
+    counts = np.zeros(top + 1, np.int32)
+    for row in range(len(commonest)):
+        held = values[offsets[row] : offsets[row + 1]]
+        most = share * len(held) - 1e-9
+        for value in held:
+            if value >= 0:
+                counts[value] += 1
+                if counts[value] > most:
+                    most, commonest[row] = counts[value], value
+        for value in held:
+            counts[value] = 0
+    return commonest
 
 
 def singly(values: Ints | Longs) -> Rows:
@@ -94,11 +109,6 @@ class Clues:
         return sparse.hstack([words, sparse.eye_array(words.shape[0], dtype=np.float32)], format="csr")
 
     @cached_property
-    def facets(self) -> list[Facet]:
-        """The most telling first."""
-        return [*self.levels, self.kind, self.phrase, *self.attributes, *([] if self.titled else [self.search])]
-
-    @cached_property
     def levels(self) -> list[Facet]:
         """The existing tree, level by level from the top."""
         tree = self.problem.existing
@@ -108,7 +118,7 @@ class Clues:
         ancestors = _first_values(tree.homes)
         for depth in range(tree.depth.max(), 0, -1):
             here = tree.depth[ancestors] == depth
-            levels.append(Facet(np.where(here, ancestors, -1), tree.labels.names.__getitem__))
+            levels.append(Facet(np.where(here, ancestors, np.int32(-1)), tree.labels.names.__getitem__))
             ancestors = np.where(here, tree.parent[ancestors], ancestors)
         return levels[::-1]
 
@@ -135,9 +145,17 @@ class Clues:
 
     @cached_property
     def attributes(self) -> list[Facet]:
-        barred = self.problem.importance.barred
-        usable = [each for each in self.problem.catalog.attributes if each.numbers is None and each.name not in barred]
-        return [self._attribute(attribute) for attribute in usable]
+        return list(map(self._attribute, self._usable))
+
+    @cached_property
+    def types(self) -> list[Facet]:
+        """The attributes that say what a product is, the coarsest first."""
+        return [self._attribute(each) for each in preferred(self._usable) if names_a_kind(each.name)]
+
+    @cached_property
+    def _usable(self) -> list[Attribute]:
+        usable = usable_attributes(self.problem.catalog, self.problem.importance)
+        return [attribute for attribute in usable if attribute.numbers is None]
 
     def _attribute(self, attribute: Attribute) -> Facet:
         def name(value: int) -> str:

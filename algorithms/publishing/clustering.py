@@ -6,28 +6,31 @@ from scipy import sparse
 
 from algorithms.arrays import Floats, Ints
 from algorithms.compiled import kernel
-from algorithms.publishing.words import unit_rows
+from algorithms.publishing.neighbours import nearest, vote
 
-SEEDS = 300  # the heaviest vectors, which are merged pairwise; the others join the nearest cluster
-ROUNDS = 2
+SEEDS = 400  # the heaviest vectors, which are merged pairwise; the others join the most alike of those
+LINKS = 8  # the neighbours that stand for a seed
+FAINT = 0.05  # a cosine that says nothing
 
 
 def cluster(vectors: sparse.csr_array, weights: Floats, count: int) -> Ints:
-    """Per row of length 1, its cluster below `count`, or -1 where it shares no column with any."""
-    used, columns = np.unique(vectors.indices, return_inverse=True)
-    vectors = sparse.csr_array((vectors.data, columns, vectors.indptr), shape=(len(weights), len(used)))
-    seeds = np.argsort(-weights, kind="stable")[: max(SEEDS, 2 * count)]
-    heaviest = vectors[seeds]
-    clusters = np.full(len(weights), -1, np.int32)
-    merged = _ward((heaviest @ heaviest.T).toarray(), weights[seeds], count)
-    clusters[seeds] = np.unique(merged, return_inverse=True)[1]
-    for _ in range(ROUNDS if len(seeds) < len(weights) else 0):
-        members = np.flatnonzero(clusters >= 0)
-        shape = (count, len(weights))
-        totals = sparse.csr_array((weights[members].astype(np.float32), (clusters[members], members)), shape=shape)
-        likeness = (vectors @ unit_rows(totals @ vectors).T).toarray()
-        clusters = np.where(likeness.any(axis=1), likeness.argmax(axis=1), -1).astype(np.int32)
-    return clusters
+    """Per row of length 1, its cluster below `count`, or -1 where it is like none.
+
+    The first rows have weights, in falling order, and form the clusters. Short texts are nearly orthogonal, so these
+    rows are compared by the neighbours that they share.
+    """
+    seeds = vectors[: min(len(weights), SEEDS)]
+    cosines = (seeds @ seeds.T).toarray()
+    np.fill_diagonal(cosines, 0)
+    ranked = -np.sort(-cosines)
+    links = np.where(cosines >= ranked[:, [min(LINKS, len(cosines)) - 1]], cosines, 0) ** 2
+    links += links.T + np.diag(2 * ranked[:, 0] ** 2 + 1e-6)
+    links /= links.sum(axis=1, keepdims=True)
+    spread = np.sqrt(links @ links)
+    merged = _ward(spread @ spread.T, weights[:SEEDS].copy(), count)
+    clusters = np.unique(merged, return_inverse=True)[1].astype(np.int32)
+    neighbours, likeness = nearest(vectors[len(clusters) :], seeds, 4)
+    return np.append(clusters, np.where(likeness[:, 0] > FAINT, vote(clusters[neighbours], likeness)[0], -1))
 
 
 @kernel

@@ -1,13 +1,13 @@
 """Putting new categories between a crowded category and its contents, from the top down."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from algorithms.arrays import Floats, Ints, Rows
+from algorithms.publishing import wording
 from algorithms.publishing.clues import Clues, samples_of
+from algorithms.publishing.crowd import COMFORTABLE, NONE, Crowd
 from algorithms.publishing.limits import Limits, levels_needed, needs_of
-from algorithms.publishing.splits import ALONE, COMFORTABLE, Crowd, Split
+from algorithms.publishing.splits import Split, splits
 from algorithms.settings import BuildSettings
 from algorithms.tree import ROOT, Labels, Lock, Tree
 
@@ -37,6 +37,7 @@ class _Grouping:
         self.parent = tree.parent.copy()
         self.homes = tree.own.owners()  # per entry of `tree.own.values`
         self.appeal = appeal
+        self.keys = list(map(wording.name_key, tree.labels.names))
         self.new: list[tuple[int, str, float]] = []  # parent, name and appeal of each group
 
     def organise(self, node: int, children: Ints, with_products: bool) -> None:
@@ -70,26 +71,33 @@ class _Grouping:
             inside, loose = categories[held[:count]], entries[held[count:] - len(categories)]
             if len(loose) or len(inside) > 1:
                 appeal = self.appeal[inside].sum() + len(loose) / self.tree.product_count
-                last = split.ordered or group_name.startswith(("More ", "Shop by "))
-                self.new.append((node, group_name, -number if last else appeal))
+                last = number >= len(split.names) - split.trailing
+                self.new.append((node, self._told_apart(group_name, inside), -number if last else appeal))
                 made.append(
                     (len(self.tree) + len(self.new) - 1, group_name, inside, loose, budget - 1, self.limits.width)
                 )
         return made
+
+    def _told_apart(self, name: str, inside: Ints) -> str:
+        """A group around a category of the same name becomes "All Faucets"."""
+        key = wording.name_key(name)
+        return f"All {name}" if name and any(self.keys[category] == key for category in inside.tolist()) else name
 
     def _choose(self, name: str, categories: Ints, entries: Ints, budget: int, room: int) -> Split:
         """The best split that leaves every group able to meet the limits."""
         products = self.tree.own.values[entries]
         samples = Rows.stack([self.samples.take(categories), Rows(np.arange(len(products) + 1), products)])
         sizes = np.append(self.tree.sizes[categories], np.ones(len(products), np.int64))
-        crowd = Crowd(self.clues, self.settings, name, self.tree.labels.names[categories], samples, sizes)
+        crowd = Crowd(
+            self.clues, self.settings, name, self.tree.labels.names[categories], samples, sizes, self.appeal[categories]
+        )
         best = None
-        for proposed in crowd.splits(room):
+        for proposed in splits(crowd, room):
             best = best or proposed
             split = self._without_overflow(proposed, self.needs[categories], budget - 1)
-            if crowd.links(split) <= room and (np.ptp(split.groups) > 0 or split.groups[0] == ALONE):
+            if split.links(crowd) <= room and (np.ptp(split.groups) > 0 or split.groups[0] == NONE):
                 return split
-        groups = np.full(len(sizes), ALONE, np.int32)
+        groups = np.full(len(sizes), NONE, np.int32)
         if len(categories) > room:
             order = best.groups[: len(categories)] if best else groups[: len(categories)]
             groups[: len(categories)] = self._packed(self.needs[categories], order, budget - 1)
@@ -106,7 +114,7 @@ class _Grouping:
                 bins = self._packed(needs[held], held, budget)
                 groups[held] = np.where(bins == 0, number, len(names) + bins - 1)
                 names += [""] * bins.max()
-        return replace(split, groups=groups, names=names)
+        return Split(groups, names, split.trailing + len(names) - len(split.names))
 
     def _packed(self, needs: Ints, order: Ints, budget: int) -> Ints:
         """Fill as few groups as can be. The tallest go first, so no group is left with a gap."""

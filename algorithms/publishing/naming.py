@@ -6,6 +6,7 @@ from itertools import count
 import numpy as np
 
 from algorithms.arrays import Flags, Ints, Rows
+from algorithms.demand.candidates import candidate_name
 from algorithms.demand.coverage import Coverage, measure
 from algorithms.demand.sets import Source
 from algorithms.problem import Problem
@@ -31,7 +32,9 @@ def name_covers(tree: Tree, clues: Clues, coverage: Coverage) -> Tree:
     categories, first = np.unique(coverage.category[covered[order]], return_index=True)
     for category, best in zip(categories.tolist(), covered[order[first]].tolist(), strict=True):
         text = sets.texts[best]
-        names[category] = clues.words.tidy(text) if sets.sources[best] == Source.SEARCH else text.rpartition(" > ")[2]
+        names[category] = (
+            clues.words.tidy(text) if sets.sources[best] == Source.SEARCH else candidate_name(text, sets.sources[best])
+        )
     return tree.relabelled(names=names)
 
 

@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from algorithms.arrays import Ints, Longs
+from algorithms.arrays import Floats, Ints, Longs
 from algorithms.compiled import kernel
 
 Singles = NDArray[np.float32]
@@ -18,6 +18,13 @@ def nearest(asked: sparse.csr_array, known: sparse.csr_array, count: int) -> tup
     rows, dots = np.zeros((asked.shape[0], count), np.int32), np.zeros((asked.shape[0], count), np.float32)
     _nearest(_parts(asked), _parts(known), _parts(holders), reach, rows, dots)
     return rows, dots
+
+
+def vote(choices: Ints, cosines: Singles) -> tuple[Ints, Floats]:
+    """Per row of neighbours, the choice that wins and its share of the votes. The nearest count for the most."""
+    votes = cosines.astype(np.float64) ** 4
+    totals = np.stack([(votes * (choices == column[:, None])).sum(axis=1) for column in choices.T], axis=1)
+    return choices[np.arange(len(choices)), totals.argmax(axis=1)], totals.max(axis=1) / votes.sum(axis=1).clip(1e-30)
 
 
 def _parts(matrix: sparse.csr_array | sparse.csc_array) -> tuple[Longs, Ints, Singles]:

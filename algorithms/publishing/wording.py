@@ -1,5 +1,6 @@
 """The little English that names need. In another language nothing here matches, and words stay as they are."""
 
+import re
 from collections.abc import Sequence
 
 from algorithms.tree import ROOT_NAME
@@ -12,22 +13,23 @@ def _words(text: str) -> frozenset[str]:
 
 
 # What follows one of these in a title describes the product, and no longer says what it is.
-PREPOSITIONS = _words("at by featuring for from in including includes on w with without")
+PREPOSITIONS = _words("at by featuring for from in including includes on with without")
 SMALL_WORDS = (PREPOSITIONS - _words("featuring including includes")) | _words("a an and of or the to x")
 # Words that often end a title without saying what the product is.
 QUALITIES = _words("""
     almond beige biscuit bisque black blue brown charcoal clear cream gray green grey ivory maroon multi multicolor
     natural navy olive orange pink platinum purple red silver tan teal white yellow
     aluminum brass bronze chrome copper gold graphite leather metal metallic nickel stainless stainless-steel steel
-    assorted color colour dark discontinued finish large left light-duty medium new only refurbished right small
-    cm ft gal inch kg lb ml mm oz qt sq each pack pair piece count size edition series collection
+    assorted color colour dark discontinued finish large left light-duty medium new only long tall thick wide refurbished right small
 """)
+UNITS = _words("cm cu ft gal inch kg lb ml mm oz qt sq each pack pair piece count size edition series collection")
 # Nouns that need the word before them: a "trim kit" has nothing to do with a "first aid kit".
 VAGUE_NOUNS = _words("assembly combo bundle kit set system unit")
 UNCOUNTED = _words("""
     art audio carpet cement concrete cookware decor equipment fabric food footwear furniture glass glue grout hardware
     jewellery jewelry lumber luggage mac memory mulch music oil paint paper plywood psp software soil storage tape tile
-    underwear vinyl wallpaper wii wire wood xbox
+    bedding clothing decking fencing flooring lighting molding moulding paneling sheathing siding tubing
+    gps insulation underwear vinyl wallpaper wii wire wood xbox
 """)
 _IRREGULAR = {"knife": "knives", "mouse": "mice", "scarf": "scarves", "shelf": "shelves", "lens": "lenses"}
 _SINGULARS = {many: one for one, many in _IRREGULAR.items()} | {one: one for one in _IRREGULAR}
@@ -47,11 +49,11 @@ def stem(word: str) -> str:
 
 def plural(name: str) -> str:
     """The name with its last word in the plural, if that word has one."""
-    start, space, word = name.rpartition(" ")
+    word = re.split("[ -]", name)[-1]
     lower = word.lower()
     if lower in _IRREGULAR:
-        return start + space + word[0] + _IRREGULAR[lower][1:]
-    if lower in UNCOUNTED or lower.endswith(("ing", "ed", "wear")) or not lower[-1:].isalpha():
+        return name[: 1 - len(word)] + _IRREGULAR[lower][1:]
+    if lower in UNCOUNTED or lower.endswith("wear") or not word.isalpha() or not (word[1:].islower() or word.isupper()):
         return name
     if lower.endswith(_HISSING):
         return name + "es"
@@ -82,7 +84,8 @@ def listed(names: Sequence[str]) -> str:
 
 def more(name: str) -> str:
     """For what is left of a category once its subcategories have taken their share."""
-    return "More Products" if name in ("", ROOT_NAME) or name.startswith("More ") else f"More {name}"
+    plain = name not in ("", ROOT_NAME) and not re.search("^More |^Shop by |[,&]", name)
+    return f"More {name}" if plain else "More Products"
 
 
 def name_key(name: str) -> str:

@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain, count
+from os.path import commonprefix
 
 import numpy as np
 from scipy import sparse
@@ -73,19 +74,29 @@ class Words:
         """The words of any other text, with -1 for each that is unknown here."""
         return [self.numbers.get(stem, -1) for stem in map(_stem, map(_bare, text.split())) if stem]
 
-    def tidy(self, text: str) -> str:
-        """With capitals as these texts write them: "lg tvs" becomes "LG TVs"."""
-        return wording.tidy(" ".join(map(self._respelled, text.split())))
-
-    def _respelled(self, token: str) -> str:
-        lower = token.lower()
-        word = self.numbers.get(wording.stem(lower))
-        if word is None:
-            return lower if lower in wording.SMALL_WORDS else token
+    def telling(self, word: int) -> bool:
+        """Whether a word could name a group: not "12" or "ft"."""
         spelling = self.spellings[word]
+        return len(spelling) > 2 and spelling[0].isalpha() and spelling.lower() not in wording.UNITS
+
+    def tidy(self, text: str) -> str:
+        """Without repeated words, and with capitals as these texts write them: "lg tvs tv" becomes "LG TVs"."""
+        tokens: dict[str | int, str] = {}
+        for place, token in enumerate(text.split()):
+            stem, spelled = self._respelled(token)
+            tokens.setdefault(stem if stem in self.numbers and stem.isalpha() and len(stem) > 2 else place, spelled)
+        return wording.tidy(" ".join(tokens.values()))
+
+    def _respelled(self, token: str) -> tuple[str, str]:
+        lower = token.lower()
+        stem = wording.stem(lower)
+        if stem not in self.numbers:
+            return stem, lower if lower in wording.SMALL_WORDS else token
+        spelling = self.spellings[self.numbers[stem]]
         if spelling.isupper() and len(spelling) > 4 and spelling.isalpha():
-            return lower
-        return spelling + lower[len(spelling) :] if lower.startswith(spelling.lower()) else token
+            return stem, lower
+        shared = len(commonprefix([lower, spelling.lower()]))
+        return stem, spelling[:shared] + lower[shared:]
 
     def vectors(self) -> sparse.csr_array:
         """Texts by words: tf-idf, in rows of length 1."""
@@ -104,8 +115,8 @@ class Words:
         found = np.flatnonzero(nouns & ~aside)
         found = found[_last_of_runs(clauses[found])]
         votes = np.bincount(words[found[_last_of_runs(self.texts[found])]], minlength=len(self))
-        opening = np.diff(self.texts[found], prepend=-1) > 0  # often a brand, so it wins only when it is alone
-        found = found[np.lexsort((np.where(opening, 0, votes[words[found]]), self.texts[found]))]
+        opening = np.diff(self.texts[found], prepend=-1) > 0  # often a brand or the name of a work
+        found = found[np.lexsort((votes[words[found]] * np.where(opening, 0.3, 1), self.texts[found]))]
         found = found[_last_of_runs(self.texts[found])]
         heads, before = np.full((2, self.text_count), -1, np.int32)
         heads[self.texts[found]] = words[found]
@@ -114,15 +125,18 @@ class Words:
         return heads, before
 
     def _clauses(self) -> tuple[Ints, Flags]:
-        """Per token, the number of its clause, and whether that clause is an aside."""
-        opens_aside = self._flags(
-            [form[0] in "([" or form.lower().rstrip("/") in wording.PREPOSITIONS for form in self.forms]
-        )
-        closes = self._flags([form[-1] in "-–—|,;:)]" for form in self.forms])
+        """Per token, the number of its clause, and whether it is an aside, which lasts until a dash or bracket."""
         first = np.diff(self.texts, prepend=-1) > 0
-        opens = opens_aside | first | np.roll(closes, 1)
-        clauses = np.cumsum(opens, dtype=np.int32) - 1
-        return clauses, (opens_aside & ~first)[opens][clauses]
+        numeric = self._flags([form[0].isdigit() for form in self.forms])
+        dashed = np.roll(self._flags([form[-1] in "-–—|" for form in self.forms]), 1) & ~first
+        dashes = np.cumsum(dashed, dtype=np.int32)
+        specifications = dashed & numeric & (dashes > np.maximum.accumulate(dashes * first) + 1)  # "- 4GB Memory"
+        inches = self._flags([form == "in" for form in self.forms]) & np.roll(numeric, 1)
+        opens_aside = self._flags(list(map(_opens_aside, self.forms))) & ~inches & ~first | specifications
+        opens = opens_aside | first | dashed | np.roll(self._flags([form[-1] in ")]" for form in self.forms]), 1)
+        aside = opens_aside[opens][np.cumsum(opens, dtype=np.int32) - 1]
+        opens |= np.roll(self._flags([form[-1] in ",;:" for form in self.forms]), 1)
+        return np.cumsum(opens, dtype=np.int32), aside
 
     def _flags(self, per_form: list[bool]) -> Flags:
         return np.array(per_form, bool)[self.tokens]
@@ -157,8 +171,17 @@ def _stem(bare: str) -> str:
     return "" if lower in wording.SMALL_WORDS else wording.stem(lower)
 
 
+def _opens_aside(form: str) -> bool:
+    return form[0] in "([" or form.lower() in wording.PREPOSITIONS or form in ("/", "w/")
+
+
 def _may_be_noun(bare: str) -> bool:
-    return len(bare) > 1 and bare[0].isalpha() and bare.lower().rpartition("/")[2] not in wording.QUALITIES
+    word = bare.lower().rpartition("/")[2]
+    participle = (
+        len(word) > 3 and word.endswith("ed") and not word.endswith(("eed", "bed")) and word not in ("shed", "sled")
+    )
+    listed = word in wording.QUALITIES or word in wording.UNITS
+    return len(word) > 1 and bare[0].isalpha() and "." not in word and not participle and not listed
 
 
 def _last_of_runs(values: Ints) -> Flags:

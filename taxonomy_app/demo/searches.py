@@ -12,9 +12,9 @@ from taxonomy_app.demo.products import POSSESSIVES, Product
 DAYS = np.arange("2025-10-01", "2026-01-01", dtype="datetime64[D]")
 # What shoppers put before a kind of product: how often that search is made at all, and its share of the kind's count.
 QUALIFIERS = {
-    "audience": (0.85, 0.9),
-    "style": (0.55, 0.8),
-    "brand": (0.1, 0.3),
+    "audience": (0.95, 0.9),
+    "style": (0.8, 0.8),
+    "brand": (0.12, 0.3),
     "material": (0.1, 0.3),
     "colour": (0.03, 0.3),
 }
