@@ -144,15 +144,6 @@ class Tree:
         return self.subtree_sums(self.own.sizes - np.bincount(self.forks.values, minlength=len(self)))
 
     @cached_property
-    def fingerprints(self) -> Longs:
-        """Per category, a hash of the products at or beneath it: equal for equal sets, in any tree of this catalog."""
-        # Whole numbers small enough for floats to add exactly.
-        keys = np.random.default_rng(0).integers(1, 2**53 // (8 * self.product_count + 1), self.product_count)
-        counted = np.bincount(self.own.owners(), keys[self.own.values], len(self))
-        repeated = np.bincount(self.forks.values, keys[self.forks.owners()], len(self))
-        return self.subtree_sums(counted - repeated).astype(np.int64)
-
-    @cached_property
     def parent_ids(self) -> Longs:
         return np.append(self.labels.ids, NO_ID)[self.parent]
 
@@ -202,9 +193,7 @@ class Tree:
         return products[np.diff(products, prepend=-1) > 0]
 
     def relabelled(self, **columns: Any) -> Tree:
-        unchanged = {
-            name: vars(self)[name] for name in ("homes", "forks", "sizes", "fingerprints") if name in vars(self)
-        }
+        unchanged = {name: vars(self)[name] for name in ("homes", "forks", "sizes") if name in vars(self)}
         return replace(self, labels=replace(self.labels, **columns))._knowing(**unchanged)
 
     def with_homes(self, categories: ArrayLike, products: ArrayLike) -> Tree:

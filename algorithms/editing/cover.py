@@ -70,7 +70,7 @@ def _attempts(live: Live, asked: Sets, first_id: int) -> Iterator[Attempt]:
     """The least disruptive come first."""
     tree, size = live.tree, len(asked.products[0])
     shared = overlaps(tree, asked.products).toarray()[0].astype(np.int64)
-    moves = sum(fewest_moves(CoverTest.of(asked, live.yardstick), size, shared, tree.sizes))
+    moves = np.add(*fewest_moves(CoverTest.of(asked, live.yardstick), size, shared, tree.sizes))
     adjustable = np.flatnonzero((moves <= size / 2) & ~tree.frozen & (tree.depth > 0))
     if len(adjustable):
         yield Attempt(tree, int(tree.labels.ids[adjustable[np.argmin(moves[adjustable])]]))

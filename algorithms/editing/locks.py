@@ -4,6 +4,7 @@ import numpy as np
 
 from algorithms.arrays import Longs
 from algorithms.errors import Refused
+from algorithms.remembered import remembered
 from algorithms.tree import Lock, Tree
 
 
@@ -38,7 +39,7 @@ def locks_broken(before: Tree, after: Tree) -> Longs:
         return frozen
     now = after.positions(before.labels.ids[frozen])
     broken = (now < 0) | (before.parent_ids[frozen] != after.parent_ids[now])
-    broken |= before.fingerprints[frozen] != after.fingerprints[now]
+    broken |= _fingerprints(before)[frozen] != _fingerprints(after)[now]
     broken |= (before.labels.locks[frozen] == Lock.SUBTREE) & (before.end[frozen] - frozen != after.end[now] - now)
     return frozen[broken]
 
@@ -46,3 +47,13 @@ def locks_broken(before: Tree, after: Tree) -> Longs:
 def require_locks_kept(before: Tree, after: Tree) -> None:
     if len(broken := locks_broken(before, after)):
         raise locked_refusal(before, int(broken[0]))
+
+
+@remembered
+def _fingerprints(tree: Tree) -> Longs:
+    """Per category, a hash of the products at or beneath it: equal for equal sets, in any tree of this catalog."""
+    # Whole numbers small enough for floats to add exactly.
+    keys = np.random.default_rng(0).integers(1, 2**53 // (8 * tree.product_count + 1), tree.product_count)
+    counted = np.bincount(tree.own.owners(), keys[tree.own.values], len(tree))
+    repeated = np.bincount(tree.forks.values, keys[tree.forks.owners()], len(tree))
+    return tree.subtree_sums(counted - repeated).astype(np.int64)

@@ -122,7 +122,7 @@ def _with_locked_parts(new: Tree, old: Tree, catalog: Catalog) -> Tree:
     rank = np.where(was < 0, len(old), was)
     shell = Tree.assemble(labels.positions(parent_ids), Rows.from_lists([[]] * len(was)), len(catalog), labels, rank)
     merged = shell.with_homes(*_homes_around_locks(shell, new, old, held, catalog.branch_bounds))
-    for node in np.flatnonzero(held & ~held[old.parent]):
+    for node in np.flatnonzero(held & ~held[old.parent]).tolist():
         merged = with_true_rules(merged, catalog, merged.position(int(old.parent_ids[node])), old.products(node))
     return merged.without((merged.sizes == 0) & ~np.isin(merged.labels.ids, old.labels.ids[old.subtree_sums(held) > 0]))
 

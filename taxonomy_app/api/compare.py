@@ -62,7 +62,7 @@ class ComparisonView(ProjectAPIView):
 class CompareTrees(ComparisonView):
     @extend_schema(parameters=[PairSerializer], responses=TreeComparisonSerializer)
     def get(self, request: Request) -> Response:
-        """Both sides’ metrics by today’s yardstick, and how many changes of each kind there are."""
+        """The metrics of both sides by the current yardstick, and how many changes of each kind there are."""
         return Response(TreeComparisonSerializer(self.comparison()).data)
 
 
@@ -79,7 +79,7 @@ class Differences(ComparisonView):
 class Flows(ComparisonView):
     @paged_schema(FlowSerializer, parameters=[FlowFilterSerializer])
     def get(self, request: Request) -> Response:
-        """Where the products of one category’s subcategories went, largest first."""
+        """Where the products in the subcategories of one category went, largest first."""
         under, change = self.valid(FlowFilterSerializer).get("under"), self.comparison().diff
         return self.paged(flows_of(change, ROOT if under is None else change.old.position(under)), FlowSerializer)
 

@@ -28,8 +28,8 @@ VERSION = TREE + "versions/<int:number>/"
 
 class HistoryEntrySerializer(serializers.ModelSerializer):
     tree = serializers.IntegerField(source="taxonomy_id")
-    author = serializers.StringRelatedField(allow_null=True)
-    approved_by = serializers.StringRelatedField(allow_null=True)
+    author = serializers.CharField(allow_null=True)
+    approved_by = serializers.CharField(allow_null=True)
     metrics = MetricsSerializer(help_text="As measured when the version was made.")
 
     class Meta:

@@ -149,7 +149,7 @@ def default_pair(project: Project, old: Revision | None, new: Revision | None) -
     new = new or next((head for head in heads if head != old), None)
     if new is None:
         return None
-    first = revisions_of(project).filter(taxonomy=new.taxonomy, number=1)
+    first = revisions_of(project).filter(taxonomy=new.taxonomy, taxonomy__live=False, number=1)
     old = old or next((other for other in (live_revision(project), *heads, *first) if other and other != new), None)
     return (old, new) if old else None
 

@@ -58,7 +58,7 @@ def metric_charts(taxonomy: Taxonomy) -> list[tuple[str, dict[str, Any]]]:
 
 def _entry(revision: Revision, before: Revision | None) -> Entry:
     if before is None or before.measured_by != revision.measured_by:
-        return Entry(revision, before and before.pk, None)
+        return Entry(revision, before.pk if before else None, None)
     return Entry(revision, before.pk, change_between(Metrics(**before.metrics), Metrics(**revision.metrics)))
 
 

@@ -1,5 +1,7 @@
 """The checks page."""
 
+from typing import Any
+
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import path
@@ -21,7 +23,7 @@ def checks(request: Request, project: Project, tree: Taxonomy) -> HttpResponse:
         start_checks(revision, request.user)
         return redirect(request.get_full_path())
     findings = findings_on(revision)
-    context = {"revision": revision, "findings": findings, "job": running_inspection(tree)}
+    context: dict[str, Any] = {"revision": revision, "findings": findings, "job": running_inspection(tree)}
     if findings:
         found = findings.by_kind
         kind = request.GET.get("kind") if request.GET.get("kind") in KINDS else next(filter(found.get, KINDS), None)

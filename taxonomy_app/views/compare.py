@@ -1,7 +1,7 @@
 """The page that compares two trees."""
 
 from django import forms
-from django.http import Http404, HttpResponse
+from django.http import Http404, HttpResponse, QueryDict
 from django.shortcuts import render
 from django.urls import path
 from django.views.decorators.http import require_safe
@@ -29,17 +29,19 @@ HEADINGS = {
 
 
 class Choice(forms.Form):
-    old = forms.ModelChoiceField(None, required=False)
-    new = forms.ModelChoiceField(None, required=False)
     show = forms.ChoiceField(choices=KINDS, required=False)
     under = forms.IntegerField(required=False)
+
+    def __init__(self, query: QueryDict, project: Project) -> None:
+        super().__init__(query)
+        for side in "old", "new":
+            self.fields[side] = forms.ModelChoiceField(revisions_of(project), required=False)
 
 
 @project_view()
 @require_safe
 def compare(request: Request, project: Project) -> HttpResponse:
-    choice = Choice(request.GET)
-    choice.fields["old"].queryset = choice.fields["new"].queryset = revisions_of(project)
+    choice = Choice(request.GET, project)
     if not choice.is_valid():
         raise Http404
     asked = choice.cleaned_data
