@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.desk import Desk
 from tests.shop import built, stock
 
 
@@ -15,3 +16,9 @@ def shop(project, owner):
 def shop_tree(shop, owner):
     """A Taxonomy built from the shop's searches."""
     return built(shop, owner)
+
+
+@pytest.fixture
+def desk(shop, owner):
+    """An editable copy of the shop's live tree."""
+    return Desk(shop, owner)

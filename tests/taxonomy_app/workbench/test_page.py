@@ -1,0 +1,212 @@
+import json
+import re
+
+import numpy as np
+import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+
+from algorithms.arrays import Rows
+from algorithms.tree import Labels, Tree
+from taxonomy_app.actions.history import append
+from taxonomy_app.models import Comment, Proposal
+from taxonomy_app.reports import swaps
+from taxonomy_app.reports.trees import live_revision
+from tests.desk import contents, forget_cached_trees
+
+
+@pytest.fixture
+def htmx(desk, as_editor):
+    """Make a request as the page would, from the page at `?<shown>`."""
+
+    def request(method, name, /, *route, shown="", **data):
+        headers = {"HX-Request": "true", "HX-Current-URL": f"http://testserver{desk.url()}?{shown}"}
+        data = ({"base": desk.head.number} if method == "post" else {}) | data
+        return getattr(as_editor, method)(desk.url(name, *route), data, headers=headers)
+
+    return request
+
+
+def listed(response):
+    return re.findall(r'<span class="branch-name"[^>]*>(.*?)</span>', response.text)
+
+
+def toast(response):
+    return json.loads(response["HX-Trigger"])["toasts"]["toasts"][0]["text"]
+
+
+def widen(desk, count):
+    """Replace the tree by a root with `count` children, named by their place."""
+    own = Rows.from_pairs(np.arange(60) % count + 1, np.arange(60), count + 1)
+    labels = Labels.named(["All", *(f"C{n}" for n in range(1, count + 1))], desk.head.next_id)
+    append(desk.head, Tree.assemble([-1] + [0] * count, own, 60, labels), author=None, summary="Widened")
+
+
+def test_the_page_opens_the_way_to_the_selected_category_and_nothing_else(desk, as_editor):
+    response = as_editor.get(desk.url(), {"category": desk["Boots"]})
+    assert set(listed(response)) == {"All products", "Camping", "Clothing", "Footwear", "Boots", "Sandals"}
+    assert "Alder Red Boot 25" in response.text
+
+
+@pytest.mark.parametrize("query", ["category=x", "category=999", "tab=nothing", "page=-1", "find=%00", "words=%ff"])
+def test_a_mangled_address_still_opens(desk, as_editor, query):
+    assert as_editor.get(f"{desk.url()}?{query}").status_code == 200
+
+
+def test_a_link_redraws_only_its_own_pane_and_keeps_the_rest_of_the_address(desk, htmx):
+    response = htmx("get", "workbench", shown=f"category={desk['Boots']}&page=2", search="red")
+    assert 'id="uncovered"' in response.text
+    assert 'id="category"' not in response.text
+    assert response["HX-Replace-Url"] == f"{desk.url()}?category={desk['Boots']}&page=2&search=red"
+
+
+def test_finding_a_category_shows_where_it_is(htmx):
+    response = htmx("get", "workbench", find="SAND")
+    assert listed(response) == ["Sandals"]
+    assert "<small>Footwear</small>" in response.text
+
+
+def test_an_edit_names_the_searches_that_it_lost(desk, htmx):
+    response = htmx("post", "workbench-edit", "delete", category=desk["Shirts"])
+    assert re.search(r"Lost 1:</b> shirts<", response.text)
+    assert response["HX-Push-Url"].endswith(f"?category={desk['Clothing']}")
+
+
+def test_a_preview_prices_an_edit_and_saves_nothing(desk, htmx):
+    response = htmx("get", "workbench-preview", "merge", category=desk["Shirts"], target=desk["Jackets"])
+    assert "Searches lost: 2" in response.text
+    assert desk.head.number == 1
+
+
+def test_moving_a_category_under_its_own_descendant_is_refused(desk, htmx):
+    before = contents(desk.tree)
+    response = htmx("post", "workbench-edit", "move", category=desk["Clothing"], target=desk["Shirts"])
+    assert (response.status_code, contents(desk.tree), desk.head.number) == (422, before, 1)
+    assert "cannot go inside itself" in toast(response)
+
+
+def test_deleting_a_category_leaves_its_products_in_the_parent_until_undo(desk, htmx):
+    shirts = desk.own("Shirts")
+    htmx("post", "workbench-edit", "delete", category=desk["Shirts"])
+    assert desk.own("Clothing") == shirts
+    htmx("post", "workbench-undo")
+    assert (desk.own("Clothing"), desk.own("Shirts")) == ([], shirts)
+
+
+def test_reordering_the_last_of_400_siblings_persists(desk, htmx):
+    widen(desk, 400)
+    response = htmx("post", "workbench-edit", "reorder", category=desk["C400"], index=398)
+    assert listed(response)[-3:] == ["C398", "C400", "C399"]
+    forget_cached_trees()
+    assert desk.children("All")[-3:] == ["C398", "C400", "C399"]
+
+
+def test_a_tree_of_10000_categories_opens_with_a_page_of_rows_and_no_more_queries(desk, as_editor):
+    def open_page(count):
+        widen(desk, count)
+        as_editor.get(desk.url())
+        with CaptureQueriesContext(connection) as queries:
+            return len(listed(as_editor.get(desk.url()))), len(queries)
+
+    (_, few), (rows, many) = open_page(10), open_page(10_000)
+    assert (rows, many) == (51, few)
+
+
+def test_a_gap_lists_its_nearest_page_and_leaves_a_smaller_gap(desk, htmx):
+    widen(desk, 400)
+    response = htmx("get", "workbench-children", category=desk.root, start=0, stop=120, upward=True)
+    assert listed(response) == [f"C{n}" for n in range(71, 121)]
+    assert "70 earlier" in response.text
+
+
+def test_a_stale_edit_is_a_conflict_that_asks_for_a_redraw(desk, htmx):
+    desk.edit("rename", category=desk["Shirts"], name="Tops")
+    response = htmx("post", "workbench-edit", "rename", base=1, category=desk["Tents"], name="Shelters")
+    assert response.status_code == 409
+    assert "stale" in json.loads(response["HX-Trigger"])
+
+
+@pytest.mark.parametrize("name", ["<script>x</script>", "Pots, Pans", "1/2 inch", "Guides\\Manuals", "A > B"])
+def test_a_name_stays_text(desk, htmx, name):
+    response = htmx("post", "workbench-edit", "rename", category=desk["Shirts"], name=name)
+    assert name in desk.children("Clothing")
+    assert name.replace("<", "&lt;").replace(">", "&gt;") in listed(response)
+    assert "<script>" not in response.text
+
+
+@pytest.mark.parametrize("tab", ["products", "searches", "attributes", "rerun", "comments"])
+def test_a_viewer_sees_no_edit_controls(desk, as_viewer, as_editor, tab):
+    query = {"category": desk["Clothing"], "tab": tab}
+    assert "hx-post" in as_editor.get(desk.url(), query).text
+    assert not re.search('hx-post|draggable="true|data-rename|Copy to edit', as_viewer.get(desk.url(), query).text)
+
+
+def test_the_live_tree_and_older_versions_are_read_only_and_can_be_copied(desk, as_editor):
+    desk.edit("rename", category=desk["Camping"], name="Outdoors")
+    for url in live_revision(desk.project).taxonomy.get_absolute_url(), desk.url() + "?version=1":
+        response = as_editor.get(url)
+        assert "Camping" in listed(response)
+        assert "hx-post" not in response.text
+        assert "Copy to edit" in response.text
+
+
+def test_the_move_dialog_offers_no_place_inside_the_category_itself(desk, htmx):
+    response = htmx("get", "workbench-dialog", "move", category=desk["Clothing"], find="ts")
+    offered = {int(value) for value in re.findall(r'name="target" value="(\d+)"', response.text)}
+    assert offered == {desk["All products"], desk["Boots"], desk["Tents"]}
+
+
+def test_swaps_on_a_huge_subtree_come_a_few_at_a_time(desk, htmx, monkeypatch):
+    monkeypatch.setattr(swaps, "STEP", 60)
+    first, last = (htmx("get", "workbench-swaps", steps=steps).text for steps in (1, 3))
+    assert (first.count('name="attribute"'), last.count('name="attribute"')) == (1, 3)
+    assert "steps=2" in first
+    assert "steps=" not in last
+
+
+def test_a_comment_follows_its_category_and_only_its_author_deletes_it(desk, htmx, as_owner, as_viewer):
+    shirts = desk["Shirts"]
+    htmx("post", "workbench-comment", shown=f"category={shirts}", text="Keep <this>")
+    desk.edit("move", category=shirts, target=desk["Camping"])
+    assert "Keep &lt;this&gt;" in as_viewer.get(desk.url(), {"category": shirts, "tab": "comments"}).text
+    comment = Comment.objects.get()
+    as_owner.post(desk.url("workbench-uncomment", comment.pk))
+    assert Comment.objects.exists()
+    htmx("post", "workbench-uncomment", comment.pk)
+    assert not Comment.objects.exists()
+
+
+def test_the_rerun_form_takes_many_searches_and_single_ones(desk, htmx, run_jobs):
+    rows = {
+        "search": ["shirts", "red shirts"],
+        "source": ["search"] * 2,
+        "weight": ["", "7"],
+        "own_threshold": ["", ""],
+    }
+    form = {"containing": "red", "factor": "3", "threshold": "0.7", "effort": "quick"}
+    htmx("post", "workbench-rerun", shown=f"category={desk['Clothing']}", **rows, **form)
+    run_jobs()
+    proposal = Proposal.objects.get()
+    assert proposal.settings["threshold"] == 0.7
+    assert [(one["search"], one["containing"], one["factor"], one["weight"]) for one in proposal.searches] == [
+        (None, "red", 3, None),
+        ("red shirts", "", None, 7),
+    ]
+
+
+def test_a_rerun_of_a_category_that_is_gone_does_not_fall_on_the_whole_tree(desk, htmx):
+    gone = desk["Clothing"]
+    desk.edit("delete", category=gone)
+    assert "has been removed" in toast(htmx("post", "workbench-rerun", shown=f"category={gone}"))
+
+
+@pytest.mark.parametrize("source", ["search", "existing", "attribute", "products"])
+def test_each_list_of_what_is_not_covered_has_its_entries(desk, htmx, source):
+    desk.edit("merge", category=desk["Tents"], target=desk["Clothing"])
+    expected = {
+        "search": "alder shirts",
+        "existing": "Camping &gt; Tents",
+        "attribute": "brand: Alder",
+        "products": "Tent",
+    }
+    assert expected[source] in htmx("get", "workbench", source=source).text
