@@ -22,6 +22,10 @@ PAGES = [
     "jobs",
 ]
 API = [
+    "projects",
+    "uploads",
+    "searches",
+    "updates",
     "categories",
     "edits",
     "reruns",

@@ -56,7 +56,7 @@ def build_tree(job: Job, progress: Progress) -> Commit:
             draft.revision.taxonomy.name = job.arguments["name"] or _unused_name(project, method)
             taxonomy = draft.save().taxonomy
             if project.dataset != dataset:
-                start_refresh(project, job.author, "Update to the latest data")
+                start_refresh(project, job.author)
         return {"url": taxonomy.get_absolute_url(), "tree": taxonomy.pk, "optimal": optimal}
 
     return commit

@@ -36,7 +36,9 @@ def locked(project: Project) -> Iterator[None]:
         yield
 
 
-def start_refresh(project: Project, author: User | None, summary: str, url: str = "") -> Job:
+def start_refresh(
+    project: Project, author: User | None, summary: str = "Update to the latest data", url: str = ""
+) -> Job:
     """Bring the dataset and every tree up to date, then show `url`."""
     return enqueue(project, author, summary, refresh, {"url": url or project.get_absolute_url()}, short=True)
 

@@ -1,4 +1,4 @@
-"""What the user decides about searches. Overrides count at once; the rest takes a job, which cleans and matches anew."""
+"""What the user decides about searches. Overrides count at once; the rest takes a job that cleans them anew."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict, replace

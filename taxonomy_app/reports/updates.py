@@ -34,8 +34,14 @@ class Trend(NamedTuple):
     after: float
 
     @property
-    def change(self) -> float:
-        return self.after - self.before
+    def rates(self) -> tuple[float, float]:
+        """Per 10,000 searches, since most shares are too small to read as percentages."""
+        return 10_000 * self.before, 10_000 * self.after
+
+    @property
+    def growth(self) -> float:
+        """In percent."""
+        return 100 * (self.after / self.before - 1)
 
 
 class Retired(NamedTuple):

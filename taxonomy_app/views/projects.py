@@ -121,7 +121,7 @@ def running_jobs(request: Request, project: Project) -> HttpResponse:
 @project_view()
 @require_POST
 def refresh(request: Request, project: Project) -> HttpResponse:
-    return redirect(start_refresh(project, request.user, "Update to the latest data"))
+    return redirect(start_refresh(project, request.user))
 
 
 @project_view()
