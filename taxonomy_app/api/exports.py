@@ -12,7 +12,6 @@ from taxonomy_app.actions.exports import start_export
 from taxonomy_app.api.base import ProjectAPIView, paged_schema
 from taxonomy_app.api.jobs import JobSerializer, accepted
 from taxonomy_app.files.writing.formats import FORMATS
-from taxonomy_app.models import Role
 from taxonomy_app.reports.exports import Download, prepared_file
 from taxonomy_app.views.exports import attachment
 from taxonomy_app.views.trees import resolve_revision
@@ -49,8 +48,6 @@ class Exports(ProjectAPIView):
 
 
 class OneExport(ProjectAPIView):
-    write_role = Role.VIEWER
-
     @extend_schema(parameters=[KEY, VERSION], responses=ExportDetailSerializer)
     def get(self, request: Request, key: str) -> Response:
         """What the format cannot hold of this version, and what to do with the file."""

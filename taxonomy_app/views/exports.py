@@ -10,7 +10,7 @@ from django.views.decorators.http import require_POST, require_safe
 from taxonomy_app.access import PROJECT, TREE
 from taxonomy_app.actions.exports import start_export
 from taxonomy_app.files.writing.formats import FORMATS
-from taxonomy_app.models import Project, Role, Taxonomy
+from taxonomy_app.models import Project, Taxonomy
 from taxonomy_app.reports.exports import Download, prepared_file
 from taxonomy_app.reports.trees import state_of
 from taxonomy_app.reports.versions import MARKED
@@ -72,7 +72,7 @@ def change_report(request: Request, project: Project, tree: Taxonomy) -> HttpRes
     return HttpResponse(page.getvalue())
 
 
-@project_view(write=Role.VIEWER)
+@project_view()
 @require_POST
 def prepare(request: Request, project: Project, tree: Taxonomy, key: str) -> HttpResponse:
     job = start_export(Download(resolve_revision(request, tree), key), request.user)

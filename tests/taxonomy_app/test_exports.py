@@ -68,14 +68,14 @@ def test_what_needs_a_live_tree_or_searches_says_what_to_do(project, owner, as_o
     assert api_owner.get(url("api-export", tree, "nope")).status_code == 404
 
 
-def test_an_export_job_runs_once_and_its_file_expires(shop_tree, api_viewer):
-    first, second = (api_viewer.post(url("api-export", shop_tree, "migration")).json() for _ in range(2))
+def test_an_export_job_runs_once_and_its_file_expires(shop_tree, api_editor):
+    first, second = (api_editor.post(url("api-export", shop_tree, "migration")).json() for _ in range(2))
     assert first["id"] == second["id"]
     result = finished(shop_tree.project.jobs.get(pk=first["id"])).result
-    archive = zipfile.ZipFile(io.BytesIO(api_viewer.get(result["file"]).getvalue()))
+    archive = zipfile.ZipFile(io.BytesIO(api_editor.get(result["file"]).getvalue()))
     assert {"old-to-new.csv", "redirects.csv", "change-report.html"} <= set(archive.namelist())
     default_storage.delete(result["stored"])
-    assert "kept for a day" in api_viewer.get(result["file"]).json()["error"]["message"]
+    assert "kept for a day" in api_editor.get(result["file"]).json()["error"]["message"]
 
 
 def test_shopify_is_handed_back_from_the_uploaded_export(project, owner, as_owner):

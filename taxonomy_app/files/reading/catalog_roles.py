@@ -8,18 +8,21 @@ from taxonomy_app.files.reading.attributes import attribute_name, objection_to, 
 from taxonomy_app.files.reading.numbers import is_numeric
 from taxonomy_app.files.reading.paths import guess_level_separator
 from taxonomy_app.files.reading.platforms import PLATFORMS, Platform
-from taxonomy_app.files.reading.table import Column, Table
+from taxonomy_app.files.reading.table import LIST, Column, Table
 
 _SINGLE_ROLES = ("id", "title", "category", "parent")
+_QUOTED = r"'[^']*'|\"[^\"]*\""
+_SPELLED_LIST = re.compile(rf"\[((?:{_QUOTED})(, ?)?)*\]")
 
 
 def guess_catalog_roles(table: Table) -> None:
     """Fill in the roles that the user left open, from the platform's names, then common names, then the contents."""
     table.settle(platform=table.options.platform or _guess_platform(table))
     platform = PLATFORMS[table.options.platform]
+    _open_lists(table)
     _assign_platform_roles(table, platform)
     _pass_over_results(table)
-    table.assign("id", table.named(names.ANY_ID))
+    table.assign("id", _well_filled(table.named(names.ANY_ID)))
     table.assign("title", table.named(names.TITLE))
     table.assign("popularity", filter(is_numeric, table.named(names.POPULARITY)))
     table.assign("bound", table.named(names.BOUND))
@@ -44,11 +47,24 @@ def _guess_platform(table: Table) -> str:
 def _assign_platform_roles(table: Table, platform: Platform) -> None:
     for role, patterns in platform.roles.items():
         if role in _SINGLE_ROLES:
-            table.assign(role, table.named(patterns))
+            table.assign(role, _well_filled(table.named(patterns)))
         elif role != "auto":
             for column in table.undecided():
                 if names.matches(patterns, column.key):
                     column.role = role
+
+
+def _well_filled(columns: list[Column]) -> list[Column]:
+    """Exports have many columns that a shop has hardly used, such as Shopify's standard category."""
+    most = max((column.filled.sum() for column in columns), default=0)
+    return [column for column in columns if 2 * column.filled.sum() >= most]
+
+
+def _open_lists(table: Table) -> None:
+    """Tables made from JSON often have a list spelled out in each cell: ["Men", "Boots"]."""
+    for column in table.columns:
+        if column.distinct and all(map(_SPELLED_LIST.fullmatch, column.sample(20))):
+            column.rewrite(lambda text: LIST.join(item[1:-1] for item in re.findall(_QUOTED, text)) or text.strip("[]"))
 
 
 def _pass_over_results(table: Table) -> None:
@@ -61,6 +77,8 @@ def _pass_over_results(table: Table) -> None:
 def assign_categories(table: Table, path_role: str) -> None:
     """Numbered levels are the surest, then whole paths, then a ladder such as department and category."""
     numbered, paths, ladder = (table.named(p) for p in (names.NUMBERED_LEVEL, names.PATH, names.NAMED_LEVEL))
+    # A "product type" that divides less finely than the top level is something else, such as simple or bundle.
+    ladder = [column for column in ladder if "type" not in column.key or column.distinct >= ladder[0].distinct]
     nested = [column for column in paths if guess_level_separator(column) != "none"]
     if by_depth := [column for column in paths if "hierarchical" in column.key]:
         levels, chosen = [], by_depth

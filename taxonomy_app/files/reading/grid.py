@@ -84,6 +84,9 @@ def fill_from_grid(table: Table, rows: Iterator[Row], limit: int | None, separat
     mender = _Mender(len(header.names), separator, head[header.start :])
     columns = _columns(header.names, islice(body, limit), mender)
 
+    for column in () if table.verbatim else columns:
+        column.rewrite(cleaned)
+
     table.partial = next(body, None) is not None
     table.settle(header_row=header.start if any(header.names) else NO_HEADER)
     table.rows = np.arange(len(columns[0].codes)) + header.start + 1
@@ -148,7 +151,7 @@ def _columns(names: Row, rows: Iterator[Row], mend: _Mender) -> list[Column]:
         done += len(chunk)
         check_limit(done, MAX_ROWS, "rows")
     return [
-        Column(name, coder.values, np.concatenate(part)).mapped(cleaned)
+        Column(name, coder.values, np.concatenate(part))
         for name, coder, part in zip(_distinct_names(names), coders, parts, strict=True)
     ]
 

@@ -14,6 +14,7 @@ from algorithms.errors import Refused
 from algorithms.tree import ROOT, ROOT_NAME, Labels, Tree
 from taxonomy_app.files.reading import vocabulary as names
 from taxonomy_app.files.reading.catalog_roles import assign_categories
+from taxonomy_app.files.reading.limits import MAX_NESTING, check_limit
 from taxonomy_app.files.reading.numbers import is_numeric, numbers_in
 from taxonomy_app.files.reading.options import NO_HEADER
 from taxonomy_app.files.reading.paths import Path, in_level_order, listed_paths
@@ -130,13 +131,14 @@ def _split_off_codes(table: Table) -> Column | None:
         coded = column.where(_CODED_LINE.fullmatch)
         if coded.mean() > 0.6:
             table.skip(~coded, "It has no category code, unlike the other lines.")
-            parts = [
-                list(filter(None, found.groups())) for found in map(_CODED_LINE.fullmatch, column.texts()) if found
-            ]
-            paths = Column.of(column.name, (path for _, path in parts))
-            column.values, column.codes = paths.values, paths.codes
-            return Column.of("code", (code for code, _ in parts))
+            codes = column.mapped(lambda line: _code_and_path(line)[0])
+            column.rewrite(lambda line: _code_and_path(line)[1])
+            return codes
     return None
+
+
+def _code_and_path(line: str) -> list[str]:
+    return list(filter(None, found.groups())) if (found := _CODED_LINE.fullmatch(line)) else ["", ""]
 
 
 def _fill_down(levels: list[Column]) -> None:
@@ -164,6 +166,7 @@ def _from_parents(table: Table) -> tuple[Tree, Rows]:
     position = table.one("position")
     rank = np.append(0, numbers_in(position, table).per_row[rows]) if position else None
     tree = _assembled(parent, labels, rank)
+    check_limit(int(tree.depth.max()), MAX_NESTING, "levels in a path")
     categories = _positions(tree)[code.codes]
     if len(tree.children[ROOT]) == 1:  # the file has a root of its own
         tree = _assembled(tree.parent[1:] - 1, tree.labels.take(np.arange(1, len(tree))))

@@ -84,16 +84,11 @@ class Preview:
 def read(kind: str, file: File, options: Options = GUESS, progress: Progress = silent) -> Reading:
     """Raises Refused, naming the file and, where there is one, the row."""
     try:
-        return _reading(read_table(kind, file, options, progress))
+        table = load(Table(kind, options), file, None, progress)
+        _assign_roles(table)
+        return _reading(table)
     except Refused as error:
         raise Refused(f"{file.name}: {error}") from error
-
-
-def read_table(kind: str, file: File, options: Options, progress: Progress = silent) -> Table:
-    """The file's cells, and the role of each column."""
-    table = load(Table(kind, options), file, None, progress)
-    _assign_roles(table)
-    return table
 
 
 def preview(kind: str, file: File, options: Options = GUESS) -> Preview:

@@ -26,7 +26,7 @@ _NESTING = "levels of nesting"
 _DECODER = json.JSONDecoder(parse_float=str, parse_int=str, parse_constant=str)
 
 
-def parse_json(text: str) -> Any:
+def parse_json(text: str, most: int | None = None) -> Any:
     """One document, or the list of the documents that follow each other, as in JSON Lines."""
     documents = []
     end = 0
@@ -34,6 +34,8 @@ def parse_json(text: str) -> Any:
         while (start := json.decoder.WHITESPACE.match(text, end).end()) < len(text):  # type: ignore[attr-defined]
             document, end = _DECODER.raw_decode(text, start)
             documents.append(document)
+            if most and len(documents) > most:
+                break
     except json.JSONDecodeError as error:
         raise Refused(f"Line {error.lineno}, character {error.colno}, is not valid JSON: {error.msg}.") from error
     except RecursionError as error:
@@ -56,7 +58,7 @@ def given_sets(document: Any) -> GivenSets | None:
 
 
 def read_json(table: Table, text: str, limit: int | None) -> Table:
-    document = parse_json(text)
+    document = parse_json(text, limit)
     if sets := given_sets(document):
         return _from_sets(table, sets, limit)
     items = _items(document, table.kind)
@@ -137,6 +139,8 @@ def from_records(table: Table, records: Iterable[Record], limit: int | None) -> 
 
 
 def _flat(record: Record) -> dict[str, str]:
+    if all(type(value) is str and len(value) <= MAX_CELL for value in record.values()):
+        return record
     cells: dict[str, list[str]] = defaultdict(list)
 
     def add(name: str, value: Any, depth: int) -> None:

@@ -68,8 +68,7 @@ def _relevance(table: Table) -> tuple[str, Floats]:
     if not columns:
         return "", np.empty(0)
     column = columns[0]
-    graded = column.mapped(lambda text: _GRADES.get(text.casefold(), text))
-    column.values, column.codes = graded.values, graded.codes
+    column.rewrite(lambda text: _GRADES.get(text.casefold(), text))
     numbers = needed_numbers(table, column, whole=column.role == "clicks")
     return column.role, -numbers if column.role == "rank" else numbers
 

@@ -22,7 +22,9 @@ _PLACEHOLDERS = {
     "(nicht festgelegt)",
 }
 _MATOMO_REST = {"others", "andere", "autres", "otros", "altri"}
-_NO_WEIGHT = f"{names.ANY_ID} {names.RATING} {names.RANK} {names.SCORE} .*id .*(ctr|rate|results|position) index year"
+_NO_WEIGHT = (
+    f"{names.ANY_ID} {names.RATING} {names.RANK} {names.SCORE} .*id .*(ctr|rate|results|position) index year nbhits"
+)
 
 
 def assign_query(table: Table) -> None:
@@ -42,7 +44,8 @@ def guess_search_roles(table: Table) -> None:
         impressions[0].remark = f"“{counts[0].name}” is mostly 0"
         counts = []
     table.assign("count", counts + impressions)
-    if table.options.header_row == NO_HEADER or not table.named(names.PRODUCT_ID):
+    # In a wider table or a raw log, a number without a known name is more likely a user, a rank or a duration.
+    if table.options.header_row == NO_HEADER or (len(table.columns) <= 3 and not table.having("date")):
         unnamed = (column for column in table.undecided() if not names.matches(_NO_WEIGHT, column.key))
         table.assign("count", filter(is_numeric, unnamed))
 
@@ -50,7 +53,8 @@ def guess_search_roles(table: Table) -> None:
 def read_searches(table: Table) -> SearchLog:
     query = table.needed("query")
     skip_non_searches(table, query)
-    if query.key in ("label", "keyword") and query.values[query.codes[-1]].casefold() in _MATOMO_REST:
+    matomo = query.key in ("label", "keyword") or table.options.encoding == "utf_16"
+    if matomo and len(table.columns) > 1 and query.values[query.codes[-1]].casefold() in _MATOMO_REST:
         table.skip(table.rows == table.rows[-1], "It is Matomo’s sum of the remaining searches.")
     if date := table.one("date"):
         table.skip(np.isnat(days_in(date, table)), f"Its “{date.name}” is not a date.")
@@ -61,6 +65,8 @@ def read_searches(table: Table) -> SearchLog:
     if not count and _lists_results(table):
         table.account.note("The rows are rated or ranked results, so each search counts once.")
         return SearchLog(texts, np.ones(len(texts)))
+    if not count and any(map(is_numeric, table.having("ignore"))):
+        table.account.note("No column is the weight, so each row counts once.")
     daily = _daily(searches, days_in(date, table), counts) if date else None
     return SearchLog(texts, np.bincount(searches, counts), daily)
 

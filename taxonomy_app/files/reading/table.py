@@ -91,6 +91,11 @@ class Column:
         merged = Column.of(self.name, changed)
         return replace(self, values=merged.values, codes=merged.codes[self.codes])
 
+    def rewrite(self, change: Callable[[str], str]) -> None:
+        """`mapped`, in place."""
+        changed = self.mapped(change)
+        self.values, self.codes = changed.values, changed.codes
+
     def take(self, rows: Flags | Longs) -> Column:
         codes = self.codes[rows]
         used = np.bincount(codes, minlength=len(self.values)) > 0
@@ -117,6 +122,7 @@ class Table:
     account: Account = field(default_factory=Account)
     sheets: list[str] = field(default_factory=list)
     partial: bool = False  # only the first rows
+    verbatim: bool = False  # cells are left uncleaned, because they go back to the shop
 
     def __len__(self) -> int:
         return len(self.rows)

@@ -76,7 +76,7 @@ POPULARITY = """popularity(score)? baskets orders purchases (units|items|quantit
     beliebtheit verkaufe absatz umsatz popularite ventes popularidad ventas"""
 COUNT = """(total|unique)*searches (search|query)(count|volume|frequency) numberof(searches|uses) eventcount
     count frequency freq popularity weight volume uses (last.*)?clicks? (letzte.*)?klicks clics cliques
-    klikken klikniecia クリック数 клики nbhits hits (nb)?visits sessions (total)?users anzahl suchen haufigkeit
+    klikken klikniecia クリック数 клики hits (nb)?visits sessions (total)?users anzahl suchen haufigkeit
     nombre recherches busquedas"""
 IMPRESSIONS = r"(last.*|letzte.*)?impress?(ions?|ionen|iones|ioni|oes) vertoningen wyswietlenia 表示回数 показы"
 DATE = "(search|event|query)?(date|day) (date|query|event|search)?time(stamp)? (created|searched)at datum fecha data"

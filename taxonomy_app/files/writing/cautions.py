@@ -4,12 +4,14 @@ from collections import Counter
 from collections.abc import Callable
 
 import numpy as np
+from django.template.defaultfilters import pluralize
 
 from algorithms.tree import ROOT
 from taxonomy_app.files.reading.platforms import PLATFORMS
 from taxonomy_app.files.reading.table import listing
 from taxonomy_app.files.writing.export import Export
 from taxonomy_app.files.writing.listings import ended_memberships
+from taxonomy_app.files.writing.shopify import source_table
 from taxonomy_app.files.writing.shops import magento_separator
 from taxonomy_app.files.writing.tables import looks_like_formula
 from taxonomy_app.files.writing.workbook import SHEET_ROWS
@@ -21,6 +23,10 @@ SHOPIFY_MENU_LEVELS, SHOPIFY_COLLECTIONS, AKENEO_LABEL = 3, 5_000, 100
 def _naming(export: Export, categories: np.ndarray, sentence: str) -> str:
     names = export.tree.labels.names[categories].tolist()
     return f"{sentence}: {listing(names)}." if names else ""
+
+
+def _counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{pluralize(count)}"
 
 
 def _named(export: Export, test: Callable[[str], bool], sentence: str) -> str:
@@ -52,7 +58,7 @@ def twin_names(export: Export) -> str:
 
 def uncategorised(export: Export) -> str:
     count = len(export.tree.own[ROOT])
-    return f"Products that sit on the top level get no category: {count:,}." if count else ""
+    return f"{_counted(count, 'product')} on the top level will have no category." if count else ""
 
 
 def matched_by_name(export: Export) -> str:
@@ -64,7 +70,7 @@ def matched_by_name(export: Export) -> str:
 
 def never_deleted(export: Export) -> str:
     count = len(export.baseline.diff.removed) if export.baseline else 0
-    return f"An import deletes no category. To delete by hand afterwards: {count:,}." if count else ""
+    return f"An import never deletes a category. Delete {count:,} by hand afterwards." if count else ""
 
 
 def no_order(export: Export) -> str:
@@ -81,10 +87,11 @@ def guessed_addresses(export: Export) -> str:
 
 
 def magento_removals(export: Export) -> str:
-    count = len(ended_memberships(export, export.baseline.diff).values) if export.baseline else 0
-    return f"An import never takes a product out of a category. To remove, as removals.csv lists: {count:,}." * (
-        count > 0
-    )
+    diff = export.baseline.diff if export.baseline else None
+    count = int(ended_memberships(export, diff).sizes[diff.successor >= 0].sum()) if diff else 0
+    if not count:
+        return ""
+    return f"An import never takes a product out of a category. Remove {_counted(count, 'membership')} by hand."
 
 
 def magento_separators(export: Export) -> str:
@@ -111,8 +118,11 @@ def akeneo_models(export: Export) -> str:
 
 
 def shopify_source(export: Export) -> str:
-    advice = "The catalog is not a Shopify export, so there is no products.csv: one without options deletes variants."
-    return advice if export.platform != "shopify" else ""
+    advice = (
+        "There is no products.csv, because the catalog is not a Shopify export with its tag and option columns. "
+        "A product file without those deletes variants."
+    )
+    return "" if source_table(export, limit=1) else advice
 
 
 def shopify_shape(export: Export) -> str:

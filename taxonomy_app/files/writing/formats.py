@@ -90,7 +90,7 @@ FORMATS = {
         label="Magento",
         group=SHOP,
         suffix="-magento.zip",
-        about="Each product’s categories, and apart from them the memberships to remove.",
+        about="Each product’s categories, and a separate list of the memberships to remove.",
         write=_zipped(shops.magento_parts),
         steps=(
             _BY_HAND.format("Magento"),

@@ -7,8 +7,8 @@ import numpy as np
 from algorithms.arrays import Objects, objects
 from algorithms.demand.coverage import members
 from algorithms.tree import ROOT
-from taxonomy_app.files.reading import File, Options
-from taxonomy_app.files.reading.readers import read_table
+from taxonomy_app.files.reading.sources import load
+from taxonomy_app.files.reading.table import Table, cleaned
 from taxonomy_app.files.writing.addresses import handles, new_slugs
 from taxonomy_app.files.writing.export import Export, joined
 from taxonomy_app.files.writing.shops import Parts, redirects_part
@@ -35,33 +35,37 @@ def shopify_parts(export: Export) -> Parts:
             ("Handle", "Title", "Parent handle", "Rule column", "Relation", "Condition"), rules
         ),
     }
-    source = export.catalog_file() if export.platform == "shopify" else None
-    if source and (products := _product_file(export, *source, tags_of)):
-        parts["products.csv"] = products
+    if source := source_table(export):
+        parts["products.csv"] = _product_file(export, source, tags_of)
     return parts | redirects_part(export, "shopify")
 
 
-def _product_file(export: Export, file: File, options: Options, tags_of: Objects) -> Iterator[bytes] | None:
-    """The shop's own export, cut down to handle, title, tags and options, with the category tags replaced.
-
-    Shopify overwrites a product's tags, and deletes its variants if the option columns are missing.
-    """
-    table = read_table("catalog", file, options)
-    by_key = {column.key: column for column in table.columns}
-    handle = by_key.get("handle") or by_key.get("urlhandle")
-    if not handle or not {"title", "tags", "option1name", "option1value"} <= by_key.keys():
+def source_table(export: Export, limit: int | None = None) -> Table | None:
+    """The uploaded catalog to the letter, if it is a Shopify export with the columns that a safe import needs."""
+    if export.platform != "shopify" or not (source := export.catalog_file()):
         return None
-    option_columns = [column for column in table.columns if column.key.startswith("option")]
-    products = export.catalog.positions(handle.values)[handle.codes]
-    table.drop((products < 0) | ~(by_key["title"].filled | by_key["option1value"].filled))  # rows of images only
-    products = export.catalog.positions(handle.values)[handle.codes]
-    tags = (
-        _retagged(old, new) if titled else ""
-        for old, new, titled in zip(by_key["tags"].texts(), tags_of[products], by_key["title"].filled, strict=True)
+    file, options = source
+    table = load(Table("catalog", options, verbatim=True), file, limit)
+    keys = {column.key.removeprefix("url") for column in table.columns}
+    return table if keys >= {"handle", "title", "tags", "option1name", "option1value"} else None
+
+
+def _product_file(export: Export, table: Table, tags_of: Objects) -> Iterator[bytes]:
+    """The shop's own export, cut down to handle, title, options and tags, with the category tags replaced.
+
+    Shopify overwrites a product's tags, and deletes its variants if an option is missing or spelled differently.
+    """
+    named = {column.key.removeprefix("url"): column for column in table.columns}
+    handle, title, tags = named["handle"], named["title"], named["tags"]
+    table.drop(~(title.filled | named["option1value"].filled))  # rows of images only
+    products = export.catalog.positions(map(cleaned, handle.values))[handle.codes]
+    retagged = (
+        _retagged(old, tags_of[product]) if titled and product >= 0 else old
+        for old, product, titled in zip(tags.texts(), products, title.filled, strict=True)
     )
-    kept = [handle, by_key["title"], *option_columns]
-    header = [*(column.name for column in kept), by_key["tags"].name]
-    return exact_csv(header, zip(*(column.texts() for column in kept), tags, strict=True))
+    kept = [handle, title, *(column for column in table.columns if column.key.startswith("option"))]
+    header = [column.name for column in (*kept, tags)]
+    return exact_csv(header, zip(*(column.texts() for column in kept), retagged, strict=True))
 
 
 def _retagged(old: str, new: str) -> str:

@@ -126,6 +126,7 @@ def test_derived_ids_survive_new_rows_a_new_order_and_new_prices():
         (["Home/Pots", "Home/Pans"], [{("Home", "Pots")}, {("Home", "Pans")}]),
         (["A > 1/2 inch, B > C", "B > Pots, Pans"], [{("A", "1/2 inch"), ("B", "C")}, {("B", "Pots, Pans")}]),
         (["A>B|Sale", "A"], [{("A", "B"), ("Sale",)}, {("A",)}]),
+        (["['A', \"Men's\"]", "['A', 'C']"], [{("A", "Men's")}, {("A", "C")}]),
         ([["A", "B"], ["A", "C"]], [{("A", "B")}, {("A", "C")}]),
         ([["A", "B"], ["B", "A"]], [{("A",), ("B",)}] * 2),
         ([["A", "A > B"], ["C"]], [{("A", "B")}, {("C",)}]),
@@ -140,6 +141,26 @@ def test_level_columns_are_the_tree_and_attributes_too():
     text = "id,articleType,subCategory,masterCategory\n1,Shirts,Topwear,Apparel\n2,,A > B,Apparel\n"
     assert places_of(text) == {"1": {("Apparel", "Topwear", "Shirts")}, "2": {("Apparel", "A > B")}}
     assert values_of(catalog_of(text), "articleType") == {"1": ["Shirts"], "2": []}
+
+
+def test_a_coarse_product_type_is_no_level():
+    text = "id,category,product_type\n1,Pots,simple\n2,Pans,simple\n3,Woks,bundle\n"
+    assert places_of(text)["1"] == {("Pots",)}
+
+
+def test_newer_shopify_columns_and_a_hardly_used_standard_category():
+    rows = "".join(f"Top {n},top-{n},Alder,{'Apparel > Tops' * (n == 0)},Tops,Size,S,5\n" for n in range(3))
+    text = f"Title,URL handle,Vendor,Product category,Type,Option1 name,Option1 value,Price\n{rows}"
+    assert places_of(text) == {f"top-{n}": {("Tops",)} for n in range(3)}
+
+
+def test_a_german_woocommerce_export_is_recognised():
+    header = (
+        "ID,Artikelnummer,Name,Regulärer Preis,Kategorien,Übergeordnetes\xa0Produkt,Attribut 1 Name,Attribut 1 Wert(e)"
+    )
+    text = f'{header}\n1,h,Hemd,,Herren > Hemden,,Farbe,"Rot, Blau"\n2,h-r,Hemd rot,"9,90",,h,Farbe,Rot\n'
+    assert places_of(text) == {"1": {("Herren", "Hemden")}}
+    assert values_of(catalog_of(text), "Regulärer Preis") == {"1": ["9.9"]}
 
 
 def test_only_what_a_shopper_could_browse_by_is_an_attribute():

@@ -59,10 +59,21 @@ def test_a_number_that_could_be_read_both_ways_is_noted_and_can_be_settled():
 
 @pytest.mark.parametrize(
     "day",
-    ["2025-01-31", "2025-01-31T23:10:00Z", "20250131", "31/01/2025", "1/31/25 9:05 PM", "31.01.2025", "Jan 31, 2025", "31-Jan-25", "45688", "1738324800"],
-)  # fmt: skip
+    [
+        "2025-01-31",
+        "2025-01-31T23:10:00Z",
+        "20250131",
+        "31/01/2025",
+        "1/31/25 9:05 PM",
+        "31.01.2025",
+        "Jan 31, 2025",
+        "31-Jan-25",
+        "45688",
+        "1738324800",
+    ],
+)
 def test_a_raw_log_is_counted_per_day(day):
-    log = reading("queries", f'timestamp,user_id,query\n"{day}",7,boots\n"{day}",8,Boots\n').value
+    log = reading("queries", f'timestamp,millis,query\n"{day}",7,boots\n"{day}",8,Boots\n').value
     assert (log.counts.tolist(), log.daily.count.tolist(), str(log.daily.day[0])) == ([2], [2], "2025-01-31")
 
 

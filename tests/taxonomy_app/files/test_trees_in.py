@@ -16,8 +16,10 @@ TREES = {
     "google": "# Version: 1\n1 - Home\n2 - Home > Pots, Pans\n3 - Home > 1/2 inch\n4 - Men\n5 - Men > Boots\n",
     "shopify": "# Format\n\ngid://a/h   : Home\ngid://a/h-1 : Home > Pots, Pans\ngid://a/h-2 : Home > 1/2 inch\n"
     "gid://a/m-1 : Men > Boots\n",
-    "children first": "code;parent;label-de_DE;label-en_US\np;h;T;Pots, Pans\ni;h;Z;1/2 inch\nb;m;S;Boots\nh;;H;Home\nm;;M;Men\n",
-    "one root": "id;parent_id;name;position\n1;0;All;0\n2;1;Men;2\n3;1;Home;1\n4;3;Pots, Pans;1\n5;3;1/2 inch;2\n6;2;Boots;1\n",
+    "children first": "code;parent;label-de_DE;label-en_US\np;h;T;Pots, Pans\ni;h;Z;1/2 inch\nb;m;S;Boots\n"
+    "h;;H;Home\nm;;M;Men\n",
+    "one root": "id;parent_id;name;position\n1;0;All;0\n2;1;Men;2\n3;1;Home;1\n4;3;Pots, Pans;1\n"
+    "5;3;1/2 inch;2\n6;2;Boots;1\n",
     "tiers beat parents": "Unique ID\tParent ID\tName\tTier 1\tTier 2\n1\t1\tHome\tHome\t\n2\t2\tP\tHome\tPots, Pans\n"
     "3\t1\tI\tHome\t1/2 inch\n4\t\tB\tMen\tBoots\n",
     "indented": "Level 1;Level 2\nHome;\n;Pots, Pans\n;1/2 inch\nMen;\n;Boots\n",
@@ -29,7 +31,7 @@ TREES = {
         ]
     ),
     "skos": SKOS,
-}  # fmt: skip
+}
 
 
 @pytest.mark.parametrize("shape", TREES)

@@ -217,14 +217,14 @@ def test_woocommerce_keeps_collections_that_were_set_aside():
 def test_shopify_products_keep_their_options_and_own_tags():
     text = (
         "Handle,Title,Type,Tags,Option1 Name,Option1 Value,Variant Price,Image Src\n"
-        'top,Top,Tops,"sale, taxonomist:old",Size,S,5,\ntop,,,,,L,5,\ntop,,,,,,,x.jpg\n'
+        'top,Top,Tops,"sale, taxonomist:old",Size,S,5,\ntop,,,,,L\xa0long,5,\ntop,,,,,,,x.jpg\n'
     )
     live = live_tree(catalog_of(text))
     export = export_of(live.tree, live.catalog, catalog_file=lambda: (File("a.csv", text.encode()), Options()))
     assert member("shopify", export, "products.csv") == [
         ["Handle", "Title", "Option1 Name", "Option1 Value", "Tags"],
         ["top", "Top", "Size", "S", "sale, taxonomist:tops"],
-        ["top", "", "", "L", ""],
+        ["top", "", "", "L\xa0long", ""],
     ]
 
 
