@@ -46,6 +46,7 @@ class Migration(migrations.Migration):
                 ('created', models.DateTimeField(auto_now_add=True)),
                 ('yardstick', models.JSONField(default=dict)),
                 ('importance', models.JSONField(default=dict)),
+                ('conjoint_fit', models.JSONField(default=dict)),
                 ('search_overrides', models.JSONField(default=dict)),
                 ('candidate_overrides', models.JSONField(default=dict)),
                 ('preparation', models.JSONField(default=dict)),
