@@ -20,7 +20,8 @@ def with_intermediates(tree: Tree, wanted: Rows) -> Tree:
     queue = [groups.priority(one, other) for one in top for other in groups.shared[one] if one < other]
     heapify(queue)
     while queue:
-        *_, small, large = entry = heappop(queue)
+        entry = heappop(queue)
+        small, large = sorted(entry[2:], key=groups.sizes.__getitem__)
         above = parent[top[large]]
         if small not in groups.shared[large] or sibling_counts[above] <= 2:
             continue
@@ -43,7 +44,7 @@ class _Groups:
     def __init__(self, tree: Tree, wanted: Rows) -> None:
         counted = ~hubs(wanted, tree.product_count)
         self.parent = tree.parent
-        self.sizes = wanted.sizes.tolist()
+        self.sizes, self.first_sizes = wanted.sizes.tolist(), wanted.sizes.tolist()
         wanted = wanted.keep(counted[wanted.values])
         self.claims = wanted.transposed(tree.product_count)
         self.pieces = [[products] for products in wanted]
@@ -56,9 +57,12 @@ class _Groups:
             self.shared[one][other] = self.shared[other][one] = count
 
     def priority(self, one: int, other: int) -> tuple[float, int, int, int]:
-        """Lower is sooner. Among equals the smaller union goes first, so that nested sets join from the inside out."""
-        small, large = (one, other) if (self.sizes[one], one) < (self.sizes[other], other) else (other, one)
-        return -self.shared[one][other] / self.sizes[small], self.sizes[large], small, large
+        """Lower is sooner. Ties go to the smaller sets, so that nested ones join from the inside out.
+
+        That is by their first sizes: by the current ones, each merge would reorder all the pairs of a large group.
+        """
+        share = self.shared[one][other] / min(self.sizes[one], self.sizes[other])
+        return -share, max(self.first_sizes[one], self.first_sizes[other]), min(one, other), max(one, other)
 
     def merge(self, small: int, large: int) -> list[int]:
         """Add one group to another, and return the groups with which that now shares more."""

@@ -13,14 +13,14 @@ def naive_groups(wanted):
     made = []
 
     def priority(pair):
-        small, large = sorted(pair, key=lambda key: (len(groups[key][1]), key))
-        one, other = groups[small][1], groups[large][1]
-        return -len(one & other) / len(one), len(other), small, large
+        one, other = (groups[key][1] for key in pair)
+        return -len(one & other) / min(len(one), len(other)), wanted.sizes[list(pair)].max(), *pair
 
     while len(groups) > 2:
-        share, _, small, large = min(map(priority, combinations(groups, 2)))
+        share, _, *pair = min(map(priority, combinations(groups, 2)))
         if not share:
             break
+        small, large = sorted(pair, key=lambda key: len(groups[key][1]))
         groups[large] = tuple(map(set.union, groups[large], groups.pop(small)))
         made.append(sorted(groups[large][0]))
     return sorted(made)
