@@ -25,7 +25,7 @@ class DurableStorage(FileSystemStorage):
             _flush(path, os.O_RDWR)
             if os.name == "posix":
                 _flush(path.parent, os.O_RDONLY)
-        except OSError:
+        except Exception:
             self.delete(name)
             raise
         return name

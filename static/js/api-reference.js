@@ -4,6 +4,7 @@
   SwaggerUIBundle({
     domNode,
     url: domNode.dataset.schema,
+    docExpansion: "none",
     validatorUrl: null,
     defaultModelsExpandDepth: -1,
     requestInterceptor: (request) => {

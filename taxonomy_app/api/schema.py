@@ -23,5 +23,9 @@ class Schema(AutoSchema):
         words = [part.strip("{}").replace("-", "_") for part in self.path.split("/")[2:] if part]
         return "_".join([self.method.lower(), *words])
 
+    def get_summary(self) -> str:
+        """The description's first sentence, which the reference shows beside the path."""
+        return self.get_description().split(". ")[0].split("\n")[0].rstrip(".")
+
     def get_tags(self) -> list[str]:
         return [type(self.view).__module__.rpartition(".")[2].replace("_", " ")]

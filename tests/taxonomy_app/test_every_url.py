@@ -13,6 +13,7 @@ from taxonomy_app.models import Project, Role
 
 METHODS = ["GET", "POST", "PUT", "PATCH", "DELETE"]
 PUBLIC = {"sign-in/", "health/", "join/<slug:secret>/"}
+OPEN_TO_VIEWERS = ("/reading/", "/<slug:key>/prepare/", "/exports/<slug:key>/")  # POSTs that only preview or export
 SECRET = "Unannounced"
 
 
@@ -95,7 +96,8 @@ def test_a_project_of_ones_own_opens_no_row_of_another(walk, ids, outsider):
 
 def test_a_viewer_reads_and_changes_nothing(walk, ids, viewer):
     for method, route, response in walk(viewer, ids, in_project):
-        assert response.status_code < 500 if method == "GET" else response.status_code in (403, 405), (method, route)
+        reads = method == "GET" or route.endswith(OPEN_TO_VIEWERS)
+        assert response.status_code < 500 if reads else response.status_code in (403, 405), (method, route)
 
 
 @pytest.mark.parametrize("empty", [False, True], ids=["stocked", "empty"])
