@@ -19,7 +19,8 @@ from algorithms.remembered import remembered
 _MUTE_VALUE = re.compile(r"yes|no|true|false|none|n/?a|other|unknown|small|medium|large|x*[sl]|.", re.IGNORECASE)
 _AUDIENCE_COLUMN = re.compile(r"gender|audience|age group", re.IGNORECASE)
 _KIND_COLUMN = re.compile(
-    r"((product|\w+-level|article|item|master|main) )?(sub[ -]?)?(category|type|department|class|family|group|kind|aisle)( ?\d)?",
+    r"((product|\w+-level|article|item|master|main) )?(sub[ -]?)?"
+    r"(category|type|department|class|family|group|kind|aisle)( ?\d)?",
     re.IGNORECASE,
 )
 

@@ -44,6 +44,7 @@ STEPS: list[Callable[[Problem], object]] = [
     _builder("demand"),
     _builder("ctcr"),
     _builder("attribute"),
+    _builder("c45"),
     _cover,
 ]
 

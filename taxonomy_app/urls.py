@@ -4,6 +4,7 @@ from django.urls import include, path
 from drf_spectacular.views import SpectacularJSONAPIView
 
 PAGES = [
+    "importance",
     "projects",
     "uploads",
     "searches",
@@ -22,6 +23,7 @@ PAGES = [
     "jobs",
 ]
 API = [
+    "importance",
     "projects",
     "uploads",
     "searches",

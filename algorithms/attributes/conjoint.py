@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from algorithms.arrays import Floats
+from algorithms.arrays import Floats, Objects, objects
 from algorithms.attributes.importance import PartWorths
 from algorithms.catalog import Attribute, Catalog
 from algorithms.errors import Refused
@@ -34,7 +34,7 @@ def fit_part_worths(profiles: Catalog, ratings: Floats) -> Fit:
     ]
     design = sparse.hstack([sparse.csr_array(np.ones((len(ratings), 1))), *blocks], format="csr")
     gram = (design.T @ design).toarray()
-    _require_determined(gram, np.repeat([attribute.name for attribute in attributes], widths))
+    _require_determined(gram, np.repeat(objects(attribute.name for attribute in attributes), widths))
     solution = np.linalg.solve(gram, design.T @ ratings)
 
     intercept, part_worths = solution[0], {}
@@ -73,7 +73,7 @@ def _require_enough(attributes: list[Attribute], widths: list[int], ratings: Flo
         raise Refused("Every rating is the same, so the ratings cannot determine any part-worth.")
 
 
-def _require_determined(gram: Floats, owners: np.ndarray) -> None:
+def _require_determined(gram: Floats, owners: Objects) -> None:
     """`owners` names the attribute of each unknown after the constant."""
     strengths, directions = np.linalg.eigh(gram)
     free = directions[1:, strengths < 1e-10 * strengths[-1]]

@@ -104,7 +104,7 @@ class Ground:
         return sizes * np.log(sizes / self.settings.page_size)
 
     def best_tree(self, *forests: Grown) -> Tree:
-        """A forest's own cost counts the user's weights, but is only near the metric where rows repeat or share links."""
+        """A forest's own cost counts the user's weights, but only nears the metric if rows repeat or share links."""
         if self._weighted or self.is_the_papers_model or len(forests) == 1:
             return self.tree(min(forests, key=lambda grown: grown.cost))
         shoppers, costs = shoppers_of(self.catalog), LinkCosts(self.catalog, self.importance, self.settings)

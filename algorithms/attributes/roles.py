@@ -4,6 +4,7 @@ import re
 
 import numpy as np
 
+from algorithms.arrays import Longs
 from algorithms.attributes.importance import Importance
 from algorithms.catalog import Attribute, Catalog
 from algorithms.remembered import remembered
@@ -32,9 +33,14 @@ def preferred(attributes: list[Attribute]) -> list[Attribute]:
 
 
 @remembered
-def value_counts(attribute: Attribute) -> np.ndarray:
+def value_counts(attribute: Attribute) -> Longs:
     """Per value, how many products have it."""
     return np.bincount(attribute.of_product.values, minlength=len(attribute.values))
+
+
+@remembered
+def fill_rate(attribute: Attribute) -> float:
+    return np.count_nonzero(attribute.of_product.sizes) / max(len(attribute.of_product), 1)
 
 
 @remembered
@@ -47,8 +53,9 @@ def unfitness(attribute: Attribute) -> str:
     if _ID_COLUMN.fullmatch(attribute_label(attribute.name)):
         return "Looks like an id"
     if attribute.numbers is not None:
-        steps = np.diff(np.sort(attribute.numbers))
-        return "Looks like a row number" if distinct == total > _FEW_VALUES and np.median(steps) == 1 else ""
+        numbers = np.sort(attribute.numbers)
+        serial = distinct == total > _FEW_VALUES and not (numbers % 1).any() and np.median(np.diff(numbers)) == 1
+        return "Looks like a row number" if serial and not attribute.unit else ""
     if distinct > max(_FEW_VALUES, total / 2):
         return "Nearly every product has its own value"
     lengths = np.fromiter(map(len, attribute.values), np.int64)

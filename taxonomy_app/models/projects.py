@@ -20,6 +20,7 @@ class Project(models.Model):
     dataset = models.ForeignKey("Dataset", null=True, on_delete=models.SET_NULL, related_name="+")
     yardstick = models.JSONField(default=dict)  # the fields of Yardstick
     importance = models.JSONField(default=dict)  # the fields of Importance
+    conjoint_fit = models.JSONField(default=dict)  # how well fitted part-worths explain their ratings
     search_overrides = models.JSONField(default=dict)  # folded search -> {"weight", "threshold", "ignored"}
     candidate_overrides = models.JSONField(default=dict)  # source -> candidate -> {"threshold", "ignored"}
     preparation = models.JSONField(default=dict)  # the fields of Preparation
