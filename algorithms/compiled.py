@@ -13,10 +13,22 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 
 def kernel(function: Function) -> Function:
-    """Compile on first use, cache on disk, and release the GIL.
+    """Compile on first use, cache on disk, and release the GIL."""
+    return _compiled(function)
 
-    numba's cache misses an edit to a callee in another file, so those files become part of the cache entry's name.
-    """
+
+def lean_kernel(function: Function) -> Function:
+    """A kernel that allocates nothing, and so need not count references to the arrays that it passes on."""
+    return _compiled(function, _nrt=False, error_model="numpy")
+
+
+def lean_step(function: Function) -> Function:
+    """A lean kernel that only other kernels call, which halves the time to compile it."""
+    return _compiled(function, _nrt=False, error_model="numpy", no_cpython_wrapper=True)
+
+
+def _compiled(function: Function, **options: Any) -> Function:
+    # numba's cache misses an edit to a callee in another file, so those files become part of the cache entry's name.
     imported = [
         value.py_func
         for value in function.__globals__.values()
@@ -25,4 +37,4 @@ def kernel(function: Function) -> Function:
     sources = [Path(path).read_bytes() for path in sorted({inspect.getfile(callee) for callee in imported})]
     names = sorted(callee.__qualname__.encode() for callee in imported)
     function.__qualname__ += f"_{zlib.crc32(b''.join(sources + names)):x}"
-    return cast(Function, njit(cache=True, nogil=True)(function))
+    return cast(Function, njit(cache=True, nogil=True, no_cfunc_wrapper=True, **options)(function))

@@ -150,8 +150,12 @@ class Tree:
     @cached_property
     def frozen(self) -> Flags:
         """Which categories are locked, themselves or by a locked subtree around them."""
-        locks = self.labels.locks
-        return (locks != Lock.NONE) | (self.path_sums(locks == Lock.SUBTREE) > 0)
+        return (self.labels.locks != Lock.NONE) | self.sealed
+
+    @cached_property
+    def sealed(self) -> Flags:
+        """Which categories are in a locked subtree, so that nothing beneath them may change."""
+        return self.path_sums(self.labels.locks == Lock.SUBTREE) > 0
 
     @cached_property
     def _positions(self) -> dict[int, int]:
@@ -179,6 +183,10 @@ class Tree:
     def path_sums(self, values: NDArray[Any]) -> NDArray[np.float64]:
         """Per category, the sum of `values` over it and its ancestors."""
         return _path_sums(self.parent, values.astype(np.float64))
+
+    def nearest(self, flagged: Flags) -> Ints:
+        """Per category, the lowest flagged one among itself and its ancestors, else the root."""
+        return _nearest_kept(self.parent, flagged)
 
     def path(self, category: int) -> list[int]:
         """The categories from the root down to this one."""
@@ -222,10 +230,18 @@ class Tree:
         """Dissolve the flagged categories, never the root: their products and children pass to the parent."""
         kept = ~dropped
         kept[ROOT] = True
-        heir = (np.cumsum(kept, dtype=np.int32) - 1)[_nearest_kept(self.parent, kept)]
+        heir = (np.cumsum(kept, dtype=np.int32) - 1)[self.nearest(kept)]
         parent = np.concatenate(([-1], heir[self.parent[kept][1:]])).astype(np.int32)
         shell = Tree(parent, self.own, self.labels.take(kept), self.product_count)
         return shell.with_homes(heir[self.own.owners()], self.own.values)
+
+    def grafted(self, category: int, scion: Tree) -> Tree:
+        """With all that is beneath the root of `scion` added under a category, unnamed and with new ids."""
+        parent = np.append(self.parent, np.where(scion.parent == ROOT, category, scion.parent + len(self) - 1)[1:])
+        labels = self.labels + Labels.named([""] * (len(scion) - 1), first_id=self.labels.ids.max() + 1)
+        own = Rows.stack([self.own, scion.own.take(np.arange(1, len(scion)))])
+        joined = Tree.assemble(parent, own, self.product_count, labels)
+        return joined.with_homes(joined.own.owners(), joined.own.values)
 
     def validate(self, bounds: Ints | None = None) -> None:
         """Raise InvalidTree unless each product has a home, on distinct branches, within its branch bound."""

@@ -96,7 +96,5 @@ def _layered(tree: Tree, sets: Sets, bounds: Ints, yardstick: Yardstick, progres
         layer = _resolve(uncovered, available.astype(np.int32), yardstick, progress).tree
         if len(layer) == 1:
             break
-        parent = np.concatenate((tree.parent, np.where(layer.parent == ROOT, ROOT, layer.parent + len(tree) - 1)[1:]))
-        joined = Tree.assemble(parent, Rows.stack([placed, layer.own.take(range(1, len(layer)))]), len(bounds))
-        tree = joined.with_homes(joined.own.owners(), joined.own.values)
+        tree = tree.grafted(ROOT, layer)
     return tree

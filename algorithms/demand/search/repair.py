@@ -1,0 +1,150 @@
+"""Making every cover hold again after a change: buy the slack that it lacks, or give it up."""
+
+import random
+
+import numpy as np
+
+from algorithms.compiled import lean_step
+from algorithms.demand.search import heap
+from algorithms.demand.search.instance import UNCOVERED
+from algorithms.demand.search.pricing import INSIDE, OUTSIDE, best_home, open_bidding
+from algorithms.demand.search.state import (
+    BROKEN,
+    NOBODY,
+    SUBTREE,
+    State,
+    hang,
+    list_subtree,
+    move,
+    nearest_fitting,
+    new_stamp,
+    undo,
+    worth,
+)
+
+MOST_MENDS = 3  # of one cover in one attempt
+BID_STEP = 0.4
+STALE = 1.2  # an offer goes back into the heap when it has become this much dearer than the next
+OPTIMISM = 1.6  # prices overstate the damage, since the covers harmed can often mend themselves
+
+
+@lean_step
+def evict(state: State, node: int) -> None:
+    """Take a node out of the tree, and find its children and chunks other places."""
+    record = state.nodes[node]
+    while record.first_child != NOBODY:
+        hang(state, record.first_child, nearest_fitting(state, record.first_child, record.parent))
+    record.inside_at = new_stamp(state)
+    for link in range(record.begin, record.end):
+        chunk = state.links[link]
+        if state.chunks[chunk].home == node:
+            move(state, chunk, best_home(state, chunk, node, OUTSIDE, record.inside_at)[0])
+    hang(state, node, UNCOVERED)
+
+
+@lean_step
+def _gather_offers(state: State, node: int, is_new: bool) -> int:
+    """Make the free moves that help a cover, and put the others in the heap. Returns their number.
+
+    The moves are to bring in a chunk of its set, and to send away one that is not. A new node takes all that is free.
+    """
+    nodes, record, stamp = state.nodes, state.nodes[node], new_stamp(state)
+    subtree_size = list_subtree(state, node)
+    for index in range(subtree_size):
+        nodes[state.lists[SUBTREE, index]].inside_at = stamp
+    offers = np.int64(0)
+    for index in range(subtree_size):
+        below = nodes[state.lists[SUBTREE, index]]
+        count = below.end - below.begin
+        state.run[0].work += 3 + count // 3
+        link = below.begin + int(random.random() * count)
+        for _ in range(count):
+            if record.slack >= 0 and not (is_new and index == 0):
+                return offers
+            link = link + 1 if link + 1 < below.end else below.begin
+            chunk = state.links[link]
+            found = state.chunks[chunk]
+            if index == 0:
+                found.wanted_at = stamp
+                if nodes[found.home].inside_at == stamp:
+                    continue
+            elif found.home != state.lists[SUBTREE, index] or found.wanted_at == stamp:
+                continue
+            home, cost = best_home(state, chunk, node, OUTSIDE if index else INSIDE, stamp)
+            if cost <= 0:
+                move(state, chunk, home)
+            else:
+                offers = heap.push(
+                    state.heap, offers, cost / found.size / (record.loss if index else record.gain), chunk
+                )
+        if record.budget - record.slack == (record.size - record.held) * record.gain:
+            break  # it holds no strangers
+    return offers
+
+
+@lean_step
+def _mend(state: State, node: int, limit: float, is_new: bool) -> bool:
+    """Make a cover hold by the cheapest moves, which may break others. If they cost over `limit`, change nothing."""
+    record, run = state.nodes[node], state.run[0]
+    savepoint, shortfall, spent = run.changes, -record.slack, 0.0
+    offers = _gather_offers(state, node, is_new)
+    while record.slack < 0 and offers:
+        chunk, offers = heap.pop(state.heap, offers)
+        wanted = state.chunks[chunk].wanted_at == record.inside_at
+        home, cost = best_home(state, chunk, node, INSIDE if wanted else OUTSIDE, record.inside_at)
+        rate = cost / state.chunks[chunk].size / (record.gain if wanted else record.loss)
+        run.work += 6
+        if offers and rate > STALE * state.heap[0].rate:
+            offers = heap.push(state.heap, offers, rate, chunk)
+        elif spent - rate * record.slack > limit:
+            break
+        else:
+            spent += cost
+            move(state, chunk, home)
+    if record.slack < 0:
+        undo(state, savepoint)
+        return False
+    record.mends += 1
+    record.breach = max(2 * record.breach, BID_STEP * record.mends * record.weight / max(shortfall, 1))
+    return True
+
+
+@lean_step
+def _pop_most_broken(state: State) -> int:
+    run, worst, least = state.run[0], 0, np.inf
+    for index in range(run.broken_count):
+        record = state.nodes[state.lists[BROKEN, index]]
+        if record.slack / (record.budget + 1) < least:
+            worst, least = index, record.slack / (record.budget + 1)
+    run.work += run.broken_count // 2
+    run.broken_count -= 1
+    node, state.lists[BROKEN, worst] = state.lists[BROKEN, worst], state.lists[BROKEN, run.broken_count]
+    state.nodes[node].queued = False
+    return node
+
+
+@lean_step
+def settle(state: State, floor: float, newcomer: int) -> bool:
+    """Mend or evict until every cover holds, starting with a node just hung, if any.
+
+    Gives up, leaving covers broken, rather than lose the newcomer or earn less than `floor`.
+    """
+    run, node = state.run[0], newcomer
+    while node != NOBODY or run.broken_count:
+        is_new = node != NOBODY
+        node = node if is_new else _pop_most_broken(state)
+        record = state.nodes[node]
+        if is_new or (record.parent != UNCOVERED and record.slack < 0):
+            open_bidding(state, node)
+            pending = record.weight - worth(state, node) if is_new else 0.0
+            limit = OPTIMISM * (run.earned + pending - floor) + record.weight / 10
+            limit = limit if is_new else min(limit, record.weight)
+            if record.mends < MOST_MENDS and run.changes < run.change_limit and _mend(state, node, limit, is_new):
+                if is_new:
+                    record.breach = 1000 * record.weight / record.gain
+            elif node == newcomer or run.earned - worth(state, node) < floor:
+                return False
+            else:
+                evict(state, node)
+        node = NOBODY
+    return run.earned >= floor

@@ -1,0 +1,244 @@
+"""The mutable tree that the search works on, its two primitive changes, and the journal that undoes them."""
+
+from __future__ import annotations
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from algorithms.arrays import Longs
+from algorithms.compiled import lean_step
+from algorithms.demand.search.instance import UNCOVERED, Instance
+from algorithms.demand.similarity import F1, KINDS, PERFECT_RECALL, SCALE, similarity
+
+# Constants are NumPy scalars because numba compiles a function anew for each Python literal passed to it.
+ROOT = NOBODY = np.int64(0)
+
+
+def _record(whole: str, real: str) -> np.dtype[np.void]:
+    return np.dtype([(name, np.int64) for name in whole.split()] + [(name, np.float64) for name in real.split()])
+
+
+# A field that ends in `_at` is a mark: it is set while it equals the stamp of the step that is looking.
+NODE = _record(
+    "parent slack gain loss held"  # slack: of its CoverTest; held: the products at or beneath it
+    " holds_at path_at inside_at priced_at"
+    " budget need size"  # budget: the slack of a perfect cover; size: of its set
+    " begin end first_child next_sibling previous_sibling"  # links[begin:end] are its set's chunks
+    " queued mends met_at overlap",
+    "leaving breach reward promise weight",  # prices: see pricing.py
+)
+CHUNK = _record("home size begin end wanted_at", "")  # links[begin:end] are the nodes whose sets hold it
+RUN = _record("stamp attempt work changes change_limit broken_count kind graded max_depth", "earned")
+
+
+class State(NamedTuple):
+    nodes: NDArray[Any]
+    chunks: NDArray[Any]
+    links: Longs
+    run: NDArray[Any]  # one record of counters
+    journal: Longs  # rows of (chunk, old home) or (~node, old parent)
+    lists: Longs  # one scratch row of nodes for each use below
+    heap: NDArray[Any]
+
+
+BROKEN, SUBTREE, MET, ADOPTED, DOOMED, WAITING = range(6)
+
+
+def empty_state(instance: Instance) -> State:
+    """Nothing is covered, and every chunk is in the root."""
+    pair_count, yardstick = len(instance.chunks.values), instance.yardstick
+    nodes, chunks, run = np.zeros(len(instance), NODE), np.zeros(len(instance.chunk_sizes), CHUNK), np.zeros(1, RUN)
+    nodes["gain"], nodes["loss"], nodes["need"] = instance.test
+    nodes["parent"], nodes["size"], nodes["weight"] = UNCOVERED, instance.sizes, instance.weights
+    nodes["slack"], nodes["budget"] = -nodes["need"], nodes["gain"] * nodes["size"] - nodes["need"]
+    nodes["begin"], nodes["end"] = instance.chunks.offsets[:-1], instance.chunks.offsets[1:]
+    chunks["size"] = instance.chunk_sizes
+    chunks["begin"], chunks["end"] = (
+        instance.holders.offsets[:-1] + pair_count,
+        instance.holders.offsets[1:] + pair_count,
+    )
+    run["kind"], run["graded"], run["max_depth"] = KINDS[yardstick.similarity], yardstick.graded, instance.max_depth
+    if yardstick.graded:
+        nodes["reward"][1:] = nodes["weight"][1:] / (SCALE * nodes["size"][1:] * (2 if run["kind"] == F1 else 1))
+    # Past the limit nothing is mended or inserted. The rest is room for the step under way, then evicting every node.
+    run["change_limit"] = 2 * pair_count + 1000
+    journal = np.empty((5 * pair_count + 1000 + len(nodes) * (instance.max_depth + 3), 2), np.int64)
+    links = np.concatenate((instance.chunks.values, instance.holders.values), dtype=np.int64)
+    heap = np.empty(len(chunks), [("rate", np.float64), ("chunk", np.int64)])
+    return State(nodes, chunks, links, run, journal, np.empty((WAITING + 1, len(nodes)), np.int64), heap)
+
+
+@lean_step
+def new_stamp(state: State) -> int:
+    state.run[0].stamp += 1
+    return state.run[0].stamp
+
+
+@lean_step
+def mark_holders(state: State, chunk: int) -> int:
+    record, stamp = state.chunks[chunk], new_stamp(state)
+    for link in range(record.begin, record.end):
+        state.nodes[state.links[link]].holds_at = stamp
+    state.run[0].work += 4 + (record.end - record.begin) // 2
+    return stamp
+
+
+@lean_step
+def worth(state: State, node: int) -> float:
+    """What a node earns while it is in the tree."""
+    record, run = state.nodes[node], state.run[0]
+    if not run.graded:
+        return record.weight
+    shared = (record.slack + record.need + record.loss * record.held) // (record.gain + record.loss)
+    return record.weight * similarity(run.kind, shared, record.size, record.held)
+
+
+@lean_step
+def _count_along(state: State, node: int, products: int, holders: int) -> None:
+    run = state.run[0]
+    while node != ROOT:
+        record = state.nodes[node]
+        if run.graded:
+            run.earned -= worth(state, node)
+        record.held += products
+        record.slack += products * (record.gain if record.holds_at == holders else -record.loss)
+        if run.graded:
+            run.earned += worth(state, node)
+        node = record.parent
+
+
+@lean_step
+def _recount(state: State, chunk: int, left: int, joined: int) -> None:
+    holders, size = mark_holders(state, chunk), state.chunks[chunk].size
+    _count_along(state, left, -size, holders)
+    _count_along(state, joined, size, holders)
+
+
+@lean_step
+def list_subtree(state: State, top: int) -> int:
+    """Fill the SUBTREE list, level by level, and return its length."""
+    state.lists[SUBTREE, 0] = top
+    visited, count = 0, 1
+    while visited < count:
+        child = state.nodes[state.lists[SUBTREE, visited]].first_child
+        while child != NOBODY:
+            state.lists[SUBTREE, count] = child
+            count += 1
+            child = state.nodes[child].next_sibling
+        visited += 1
+    state.run[0].work += count
+    return count
+
+
+@lean_step
+def _set_parent(state: State, node: int, parent: int) -> None:
+    nodes, record = state.nodes, state.nodes[node]
+    if record.parent == UNCOVERED:
+        state.run[0].earned += worth(state, node)
+    elif record.previous_sibling == NOBODY:
+        nodes[record.parent].first_child = record.next_sibling
+    else:
+        nodes[record.previous_sibling].next_sibling = record.next_sibling
+    nodes[record.next_sibling].previous_sibling = record.previous_sibling
+    if record.held:
+        for index in range(list_subtree(state, node)):
+            below = state.lists[SUBTREE, index]
+            state.run[0].work += (nodes[below].end - nodes[below].begin) // 4
+            for link in range(nodes[below].begin, nodes[below].end):
+                if state.chunks[state.links[link]].home == below:
+                    _recount(state, state.links[link], record.parent, parent)
+    record.parent, record.previous_sibling, record.next_sibling = parent, NOBODY, NOBODY
+    if parent == UNCOVERED:
+        state.run[0].earned -= worth(state, node)
+    else:
+        record.next_sibling, nodes[parent].first_child = nodes[parent].first_child, node
+        nodes[record.next_sibling].previous_sibling = node
+
+
+@lean_step
+def _note(state: State, subject: int, old: int, new: int) -> None:
+    """Write a change in the journal, and queue the covers that it broke."""
+    run = state.run[0]
+    state.journal[run.changes, 0], state.journal[run.changes, 1] = subject, old
+    run.changes += 1
+    for node in (old, new):
+        while node > ROOT:
+            record = state.nodes[node]
+            if record.slack < 0 and not record.queued:
+                record.queued = True
+                state.lists[BROKEN, run.broken_count] = node
+                run.broken_count += 1
+            node = record.parent
+
+
+@lean_step
+def move(state: State, chunk: int, home: int) -> None:
+    old = state.chunks[chunk].home
+    _recount(state, chunk, old, home)
+    state.chunks[chunk].home = home
+    _note(state, chunk, old, home)
+
+
+@lean_step
+def hang(state: State, node: int, parent: int) -> None:
+    """Put a node, with all beneath it, under `parent`. Only an empty leaf may become UNCOVERED."""
+    old = state.nodes[node].parent
+    _set_parent(state, node, parent)
+    _note(state, ~node, old, parent)
+
+
+@lean_step
+def undo(state: State, savepoint: int) -> None:
+    """Go back to when the journal was `savepoint` changes long."""
+    run = state.run[0]
+    while run.changes > savepoint:
+        run.changes -= 1
+        subject, old = state.journal[run.changes, 0], state.journal[run.changes, 1]
+        if subject < 0:
+            _set_parent(state, ~subject, old)
+        else:
+            _recount(state, subject, state.chunks[subject].home, old)
+            state.chunks[subject].home = old
+
+
+@lean_step
+def abandon(state: State, savepoint: int) -> None:
+    """Undo back to a state in which no cover was broken."""
+    undo(state, savepoint)
+    for index in range(state.run[0].broken_count):
+        state.nodes[state.lists[BROKEN, index]].queued = False
+    state.run[0].broken_count = 0
+
+
+@lean_step
+def depth(state: State, node: int) -> int:
+    levels = 0
+    while node != ROOT:
+        node, levels = state.nodes[node].parent, levels + 1
+    return levels
+
+
+@lean_step
+def belongs(state: State, node: int, parent: int) -> bool:
+    """Whether at least half of a node's set lies in its parent's. Perfect recall has no such rule."""
+    if parent == ROOT or state.run[0].kind == PERFECT_RECALL:
+        return True
+    record, shared = state.nodes[node], 0
+    for link in range(record.begin, record.end):
+        chunk = state.chunks[state.links[link]]
+        for holder in range(chunk.begin, chunk.end):
+            shared += chunk.size * (state.links[holder] == parent)
+        state.run[0].work += 2
+        if 2 * shared >= record.size:
+            return True
+    return False
+
+
+@lean_step
+def nearest_fitting(state: State, node: int, parent: int) -> int:
+    """`parent`, or the lowest of its ancestors that the node belongs under."""
+    while not belongs(state, node, parent):
+        parent = state.nodes[parent].parent
+    return parent

@@ -1,0 +1,28 @@
+"""The search gives every set a category. Sets as alike as "macbook" and "mac book" should share one."""
+
+import numpy as np
+
+from algorithms.arrays import Rows
+from algorithms.demand.coverage import from_overlaps, overlaps
+from algorithms.demand.sets import Sets
+from algorithms.demand.similarity import CoverTest
+from algorithms.settings import Yardstick
+from algorithms.tree import ROOT, Tree
+
+
+def without_twins(tree: Tree, sets: Sets, yardstick: Yardstick) -> Tree:
+    """Heaviest first, a set keeps its best category only if none kept so far covers it. No cover is lost."""
+    shared = overlaps(tree, sets.products)
+    coverage = from_overlaps(shared, tree.sizes, sets, yardstick)
+    met = Rows(shared.indptr.astype(np.int64), shared.indices)
+    owners = met.owners()
+    test = CoverTest(*(column[owners] for column in CoverTest.of(sets, yardstick)))
+    covers = met.keep(test.slack(shared.data, tree.sizes[met.values]) >= 0)
+
+    kept = np.zeros(len(tree), bool)
+    kept[ROOT] = kept[coverage.category[covers.sizes == 1]] = True
+    undecided = np.flatnonzero(covers.sizes > 1)
+    for row in undecided[np.argsort(-sets.weights[undecided], kind="stable")].tolist():
+        if not kept[covers[row]].any():
+            kept[coverage.category[row]] = True
+    return tree.without(~kept)
