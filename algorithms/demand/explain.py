@@ -40,7 +40,7 @@ class Reason:
     similarity: float
     missing: int  # products of the set that this category lacks
     extra: int  # its products outside the set
-    rivals: tuple[Rival, ...]  # those with the most at stake first
+    rivals: tuple[Rival, ...]  # one per covering category; those that share the most first
     reachable_threshold: float | None  # the highest, in hundredths, at which the tree covers the set as it is
 
 
@@ -137,8 +137,9 @@ def _rivals(sets: Sets, coverage: Coverage, asked: Sets, yardstick: Yardstick, s
         sizes = coverage.set_sizes[rows]
         smaller = np.minimum(sizes, size)
         crossing = np.flatnonzero((needed > leeway[row] * smaller) & (smaller - shared > leeway[row] * smaller))
-        at_stake = (coverage.weights[rows] * shared / sizes)[crossing]
-        worst = crossing[np.argsort(-at_stake, kind="stable")[:MOST_RIVALS]]
+        crossing = crossing[np.lexsort((-coverage.weights[rows[crossing]], -shared[crossing]))]
+        _, first_of_category = np.unique(coverage.category[rows[crossing]], return_index=True)
+        worst = crossing[np.sort(first_of_category)[:MOST_RIVALS]]
         rivals.append(tuple(Rival(int(rows[n]), sets.texts[rows[n]], int(shared[n]), int(sizes[n])) for n in worst))
     return rivals
 

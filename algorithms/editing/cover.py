@@ -132,8 +132,8 @@ def _summary(before: Tree, after: Tree, attempt: Attempt, exceeds: bool) -> str:
     node, names = after.position(attempt.category), after.labels.names
     moved = len(diff(before, after, related=True).moved_products)
     if attempt.tree is before:
-        return f"Adjust “{names[node]}” by moving {count_of(moved)}"
+        return f"“{names[node]}” adjusted, with {count_of(moved)} moved"
     parts = [count_of(attempt.grouped, "category", "categories")] * bool(attempt.grouped)
     parts += [count_of(moved)] * bool(moved)
     limits = ", beyond the limits on the tree’s shape" if exceeds else ""
-    return f"Add “{names[node]}” under “{names[after.parent[node]]}” by moving {' and '.join(parts)}{limits}"
+    return f"New category “{names[node]}” under “{names[after.parent[node]]}”, with {' and '.join(parts)} moved{limits}"

@@ -3,7 +3,6 @@
 from typing import Any
 
 from django.contrib.auth.models import User
-from django.db import transaction
 from django.utils import timezone
 
 from algorithms.errors import Refused
@@ -39,7 +38,6 @@ def restore_version(source: Revision, author: User | None, latest: int) -> Revis
     return _on_current_data(source, base, author, f"Restored version {source.number}{named}")
 
 
-@transaction.atomic
 def copy_as_scenario(source: Revision, author: User | None, name: str) -> Revision | Job:
     """Start a tree of its own from this version, on today's data."""
     name = _tidy(name) or f"{source.taxonomy} (copy)"[-LONGEST_NAME:]

@@ -4,12 +4,15 @@ from dataclasses import dataclass
 from textwrap import shorten
 from typing import Any
 
+import numpy as np
+
 from algorithms.diff import OTHERS, Diff
 from algorithms.tree import ROOT, Tree
 from taxonomy_app.reports.charts import ACCENT, MUTED, WARN, plain
 
 STAYED, WENT = f"{MUTED}55", f"{WARN}88"
 MOST_CHOICES = 30
+NEARLY_ALL = 0.95
 
 
 @dataclass(frozen=True)
@@ -34,6 +37,12 @@ def flows_of(change: Diff, under: int) -> list[NamedFlow]:
         )
         for source, target, products in change.flows(under)
     ]
+
+
+def first_fork(tree: Tree) -> int:
+    """The root or, where one subcategory holds nearly everything, the first category that divides its products."""
+    nearly_all = (tree.sizes >= NEARLY_ALL * tree.product_count) & (tree.children.sizes > 0)
+    return int(np.flatnonzero(nearly_all).max(initial=ROOT))
 
 
 def closer_looks(old: Tree, under: int) -> list[tuple[int, str]]:

@@ -6,11 +6,10 @@ from django.shortcuts import render
 from django.urls import path
 from django.views.decorators.http import require_safe
 
-from algorithms.tree import ROOT
 from taxonomy_app.access import PROJECT
 from taxonomy_app.models import Project
 from taxonomy_app.reports.differences import KINDS, Comparison, comparable_versions, default_pair, revisions_of
-from taxonomy_app.reports.flows import closer_looks, flows_of, sankey
+from taxonomy_app.reports.flows import closer_looks, first_fork, flows_of, sankey
 from taxonomy_app.reports.versions import link_prefix
 from taxonomy_app.views.base import Request, page_of, project_view
 
@@ -50,7 +49,7 @@ def compare(request: Request, project: Project) -> HttpResponse:
     comparison = Comparison(*pair)
     counts, old = comparison.counts, comparison.before.tree
     kind = asked["show"] or next((kind for kind in KINDS if counts[kind]), "added")
-    under = ROOT if asked["under"] is None else old.position(asked["under"])
+    under = first_fork(old) if asked["under"] is None else old.position(asked["under"])
     page = page_of(request, comparison.positions(kind), size=25)
     context = {
         "comparison": comparison,

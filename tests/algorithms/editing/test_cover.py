@@ -30,12 +30,12 @@ def proposal_for(found, tree=TREE, weights=(5, 1, 3)):
 
 def test_a_near_miss_adjusts_the_nearest_category():
     proposal, lost = proposal_for([*range(10), 30, 31, 32])
-    assert (proposal.summary, lost) == ("Adjust “Boots” by moving 1 product", [])
+    assert (proposal.summary, lost) == ("“Boots” adjusted, with 1 product moved", [])
 
 
 def test_siblings_are_grouped_at_no_cost():
     proposal, lost = proposal_for(range(20))
-    assert (proposal.summary, lost) == ("Add “Winter Gear” under “All” by moving 2 categories", [])
+    assert (proposal.summary, lost) == ("New category “Winter Gear” under “All”, with 2 categories moved", [])
     assert "Winter Gear/Hats" in dict(outline_of(proposal.live.tree))
 
 
