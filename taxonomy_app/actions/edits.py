@@ -51,6 +51,7 @@ class Edit(NamedTuple):
     tree: Tree
     summary: str
     category: int  # the one to look at afterwards
+    plan: str = ""  # how it is done, where the verb decides that
 
 
 VERBS: dict[str, Callable[..., Edit]] = {}
@@ -171,7 +172,7 @@ def cover(start: Start, search: str, source: SourceName = "search") -> Edit:
     """Make the cheapest change found that covers a search, an attribute value or a category of the live tree."""
     settings = start.settings(int(start.tree.labels.ids[ROOT]))
     found = cheapest_cover(start.state, asked_set(start.revision, search, source), settings, start.revision.next_id)
-    return Edit(found.live.tree, found.summary, found.category)
+    return Edit(found.live.tree, f"Covered “{search}”", found.category, found.summary)
 
 
 def _move_products(start: Start, products: Ints, target: int, source: int | None) -> Edit:

@@ -36,6 +36,7 @@ class SteppedSerializer(serializers.Serializer):
 
 class EditedSerializer(SteppedSerializer):
     category = serializers.IntegerField(help_text="The one that the edit made or changed.")
+    plan = serializers.CharField(help_text="How it is done, where the verb decides that.")
 
 
 class PreviewableSerializer(BasedSerializer):
@@ -84,7 +85,7 @@ def verb_route(verb: str) -> URLPattern:
             else:
                 revision, made = edit(self.tree, base, self.user, verb, arguments)
                 price = price_of_last_edit(revision)
-            answer = {"version": revision.number, "summary": made.summary, "category": made.category, "price": price}
+            answer = made._asdict() | {"version": revision.number, "price": price}
             return Response(EditedSerializer(answer).data)
 
     return path(TREE + f"edits/{verb}/", Edit.as_view(), name=f"api-edit-{verb}")

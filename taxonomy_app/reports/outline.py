@@ -90,7 +90,7 @@ class Outline:
         shown = span[-PAGE:] if upward else span[:PAGE]
         return [row if isinstance(row, Gap) else self.branch(row) for row in self._window(parent, span, shown)]
 
-    def unfolded(self, selected: int, opened: Collection[int]) -> list[Branch | Gap]:
+    def unfolded(self, selected: int, opened: Collection[str]) -> list[Branch | Gap]:
         """From the root, with the categories of these ids open, and the way to the selected one."""
         tree = self.tree
         way = tree.path(selected)
@@ -103,7 +103,7 @@ class Outline:
                 rows.append(node)
                 continue
             children = tree.children[node]
-            asked = tree.labels.ids[node] in opened and len(rows) + len(pending) < MOST_ROWS
+            asked = str(tree.labels.ids[node]) in opened and len(rows) + len(pending) < MOST_ROWS
             expanded = len(children) > 0 and (asked or node == ROOT or node in toward)
             rows.append(self.branch(node, expanded))
             if expanded:

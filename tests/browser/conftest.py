@@ -2,18 +2,12 @@
 
 import os
 import shutil
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from threading import Event
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 from django.conf import settings
-from django.db import connection
 from playwright.sync_api import expect
-
-from taxonomy_app.jobs.reporter import LiveReporter
-from tests.jobs import run_queued
 
 os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "true"  # Playwright's sync API runs an event loop in the tests' thread
 BROWSERS = [
@@ -40,32 +34,14 @@ def browser_context_args(browser_context_args, live_server):
 
 
 @pytest.fixture
-def worker(transactional_db, storage):
-    ended = Event()
-
-    def work():
-        try:
-            while not ended.wait(0.05):
-                run_queued(LiveReporter)
-        finally:
-            connection.close()
-
-    with ThreadPoolExecutor() as threads:
-        working = threads.submit(work)
-        yield
-        ended.set()
-        working.result()
-
-
-@pytest.fixture
-def page(worker, as_owner, live_server, context):
+def page(worker_thread, as_owner, live_server, context):
     session = as_owner.cookies[settings.SESSION_COOKIE_NAME]
     context.add_cookies([{"name": session.key, "value": session.value, "url": live_server.url}])
     page, errors = context.new_page(), []
 
     def hear(message):
-        is_refusal = any(words in message.text for words in ("with a status of 4", "Status Error Code 4"))
-        if message.type == "error" and not (is_refusal and "/static/" not in message.location["url"]):
+        refused_fetch = "with a status of 4" in message.text and "/static/" not in message.location["url"]
+        if message.type == "error" and not refused_fetch and "Status Error Code 4" not in message.text:
             errors.append(message.text)
 
     page.on("console", hear)

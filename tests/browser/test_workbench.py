@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 
 @pytest.fixture
-def bench(page, desk):
+def bench(desk, page):
     page.goto(desk.url())
     expect(page.get_by_role("heading", name="Not covered")).to_be_visible()
     return page

@@ -9,6 +9,7 @@ from django.urls import path
 from django.views.decorators.http import require_POST, require_safe
 
 from algorithms.errors import Refused
+from algorithms.rules import attribute_label
 from taxonomy_app.access import TREE
 from taxonomy_app.actions import history
 from taxonomy_app.actions.comments import add_comment, delete_comment
@@ -58,7 +59,7 @@ def preview(request: Request, project: Project, tree: Taxonomy, verb: str) -> Ht
         made = attempt(screen.revision, verb, _arguments(verb, request.GET))
     except Refused as refusal:
         return render(request, "workbench/preview.html", context | {"refusal": str(refusal)})
-    context |= {"summary": made.summary, "price": Price.of(screen.state, made.tree)}
+    context |= {"plan": made.plan, "price": Price.of(screen.state, made.tree)}
     if verb in RESHAPING:
         context["subtree"] = sketch(made.tree, made.tree.position(made.category), screen.state.tree)
     return render(request, "workbench/preview.html", context)
@@ -77,6 +78,7 @@ def dialog(request: Request, project: Project, tree: Taxonomy, verb: str) -> Htt
         "given": [(name, value) for name in names for value in request.GET.getlist(name)],
         "product_count": len(request.GET.getlist("products")),
         "place": place_of(screen.state.tree, screen.node),
+        "attribute": attribute_label(request.GET.get("attribute", "")),
         "picked": PICKED.get(verb),
         "choices": _choices(screen, verb, request.GET.get("find", "")),
     }

@@ -5,12 +5,12 @@ from django.shortcuts import get_object_or_404
 from django.urls import path
 from django.views.decorators.http import require_POST
 
-from algorithms.errors import Refused
 from taxonomy_app.access import TREE
 from taxonomy_app.actions import reruns
 from taxonomy_app.arguments import AdjustmentSerializer, AskedSerializer
 from taxonomy_app.models import Job, Project, Taxonomy
 from taxonomy_app.reports.runs import Adjustment, proposals_of, rerun_defaults
+from taxonomy_app.views import forms
 from taxonomy_app.views.base import Request, project_view
 from taxonomy_app.views.workbench.panes import RerunForm, edited, redrawn
 from taxonomy_app.views.workbench.screen import Screen, valid
@@ -20,9 +20,7 @@ from taxonomy_app.views.workbench.screen import Screen, valid
 @require_POST
 def start(request: Request, project: Project, tree: Taxonomy) -> HttpResponse:
     screen, form = Screen(request, tree), RerunForm(request.POST)
-    if not form.is_valid():
-        field = next(field for field in form if field.errors)
-        raise Refused(f"{field.label}: {field.errors[0]}")
+    forms.valid(form)
     category, searches = screen.require_category(), _adjustments(request.POST)
     settings = form.settings(rerun_defaults(screen.revision, category)[0])
     return _watching(screen, reruns.start_rerun(screen.revision, request.user, category, settings, searches))

@@ -60,6 +60,11 @@ def test_a_link_redraws_only_its_own_pane_and_keeps_the_rest_of_the_address(desk
     assert response["HX-Replace-Url"] == f"{desk.url()}?category={desk['Boots']}&page=2&search=red"
 
 
+def test_a_redraw_keeps_open_what_is_open(desk, as_editor):
+    headers = {"HX-Request": "true", "X-Open-Categories": f"{desk.root},{desk['Camping']}"}
+    assert "Tents" in listed(as_editor.get(desk.url(), {"pane": "outline"}, headers=headers))
+
+
 def test_finding_a_category_shows_where_it_is(htmx):
     response = htmx("get", "workbench", find="SAND")
     assert listed(response) == ["Sandals"]
@@ -158,7 +163,7 @@ def test_the_move_dialog_offers_no_place_inside_the_category_itself(desk, htmx):
 
 def test_swaps_on_a_huge_subtree_come_a_few_at_a_time(desk, htmx, monkeypatch):
     monkeypatch.setattr(swaps, "STEP", 60)
-    first, last = (htmx("get", "workbench-swaps", steps=steps).text for steps in (1, 3))
+    first, last = (htmx("get", "workbench-swaps", steps=steps).text for steps in (1, 9))
     assert (first.count('name="attribute"'), last.count('name="attribute"')) == (1, 3)
     assert "steps=2" in first
     assert "steps=" not in last
