@@ -2,6 +2,7 @@ import re
 from io import BytesIO
 from tempfile import TemporaryFile
 
+from django.db.models import Q
 from django.http import FileResponse, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.urls import path
@@ -35,7 +36,7 @@ def export(request: Request, project: Project, tree: Taxonomy) -> HttpResponse:
     revision = resolve_revision(request, tree)
     origin = state_of(revision).problem.catalog.origin
     platform = origin.platform if origin else ""
-    offered = tree.revisions.filter(MARKED) | tree.revisions.filter(pk__in=[tree.head_id, revision.pk])
+    offered = tree.revisions.filter(MARKED | Q(pk=tree.head_id) | Q(pk=revision.pk))
     context = {
         "revision": revision,
         "versions": offered.defer("patch").order_by("-number"),

@@ -11,7 +11,7 @@ from taxonomy_app.files.reading.numbers import numbers_in
 from taxonomy_app.files.reading.paths import Path, listed_paths, without_entities
 from taxonomy_app.files.reading.platforms import PLATFORMS, Platform
 from taxonomy_app.files.reading.products import Products, identify_products, leading_rows
-from taxonomy_app.files.reading.table import Column, Table
+from taxonomy_app.files.reading.table import Column, Table, sums_by
 
 
 def read_catalog(table: Table) -> Catalog:
@@ -54,7 +54,7 @@ def _amounts(table: Table, column: Column, products: Products) -> Floats:
 def _summed(amounts: Floats, products: Products) -> Floats:
     product_of = np.zeros(len(amounts), np.int64)
     product_of[products.items] = products.of_row
-    return np.bincount(product_of, amounts, len(products.ids))
+    return sums_by(product_of, amounts, len(products.ids))
 
 
 def _popularity(table: Table, products: Products) -> Floats:

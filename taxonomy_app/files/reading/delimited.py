@@ -5,9 +5,9 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
-from io import StringIO, TextIOWrapper
+from io import BytesIO, StringIO, TextIOWrapper
 from itertools import islice
-from typing import Any
+from typing import Any, cast
 
 from algorithms.errors import Refused
 from algorithms.problem import Progress
@@ -60,7 +60,7 @@ def _rows(reader: Iterator[Row], text: TextIOWrapper, size: int, progress: Progr
     try:
         for number, row in enumerate(reader, 1):
             if number % 50_000 == 0:
-                progress("Reading rows", text.buffer.tell() / size)
+                progress("Reading rows", cast(BytesIO, text.buffer).tell() / size)
             yield row
     except csv.Error as error:
         if "field limit" in str(error):

@@ -54,7 +54,7 @@ def live_tree(catalog: Catalog, outline: Outline | None = None, set_aside: Seque
 
 def _placed_by_outline(catalog: Catalog, outline: Outline, notes: list[str]) -> Tree:
     products = catalog.positions(outline.product_ids)
-    if unknown := [outline.product_ids[place] for place in np.flatnonzero(products < 0)]:
+    if unknown := [outline.product_ids[place] for place in np.flatnonzero(products < 0).tolist()]:
         notes.append(f"The tree file places products that the catalog lacks: {listing(unknown)}.")
     own = outline.tree.own.renumbered(products)
     return replace(outline.tree, product_count=len(catalog)).with_homes(own.owners(), own.values)

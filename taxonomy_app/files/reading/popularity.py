@@ -10,7 +10,7 @@ from algorithms.catalog import Catalog
 from algorithms.errors import Refused
 from taxonomy_app.files.reading import vocabulary as names
 from taxonomy_app.files.reading.numbers import is_numeric, needed_numbers
-from taxonomy_app.files.reading.table import Table, listing
+from taxonomy_app.files.reading.table import Table, listing, sums_by
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,7 +32,7 @@ def read_popularity(table: Table) -> Popularity:
     table.skip(~product.filled, f"Its “{product.name}” is empty.")
     values = needed_numbers(table, table.needed("popularity"))
     table.fold(product.codes, "The same product is in an earlier row, so the figures were added.")
-    sums = np.bincount(product.codes, values)
+    sums = sums_by(product.codes, values)
     table.record("note", sums[product.codes] < 0, "These products add up to less than nothing, and count as unsold.")
     return Popularity(product.values[1:], sums[1:].clip(0))
 
@@ -41,7 +41,7 @@ def with_popularity(catalog: Catalog, popularity: Popularity) -> tuple[Catalog, 
     """The catalog with this popularity, 0 where the file is silent, and how many of the file's ids it lacks."""
     products = catalog.positions(popularity.ids)
     known = products >= 0
-    values = np.bincount(products[known], popularity.values[known], len(catalog))
+    values = sums_by(products[known], popularity.values[known], len(catalog))
     if not values.any():
         raise Refused(
             f"The popularity file gives no product of the catalog a figure. It has ids such as "

@@ -32,8 +32,8 @@ def identify_products(table: Table) -> Products:
         for alias, item in zip(column.texts()[column.filled], ids.codes[column.filled].tolist(), strict=True)
     }
     texts, owner = _owners(table, ids, aliases)
-    kept, product_of = np.unique(owner[1:], return_inverse=True)
-    product_of = np.append(-1, product_of).astype(np.int32)
+    kept, places = np.unique(owner[1:], return_inverse=True)
+    product_of = np.append(-1, places).astype(np.int32)
     variants = np.flatnonzero(owner != np.arange(len(owner))).tolist()
     aliases |= {texts[item]: item for item in variants}
     rowless = {texts[item] for item in variants if owner[item] >= len(ids.values)}
@@ -85,7 +85,7 @@ def _derived_ids(table: Table, rows: Flags) -> Iterator[str]:
 
 
 def _owners(table: Table, ids: Column, aliases: dict[str, int]) -> tuple[list[str], Ints]:
-    """The ids, followed by those of parents that have no row, and for each the id that it folds into."""
+    """The ids, then those of parents that have no row. And per id with a row, the one that it folds into."""
     parent, variants = table.one("parent"), table.one("variants")
     if not parent and not variants:
         return ids.values, np.arange(len(ids.values), dtype=np.int32)
@@ -104,7 +104,7 @@ def _owners(table: Table, ids: Column, aliases: dict[str, int]) -> tuple[list[st
     owner[list(parents)] = list(parents.values())
     for _ in range(4):  # variants of variants
         owner = owner[owner]
-    return texts, np.where(owner[owner] == owner, owner, np.arange(len(texts), dtype=np.int32))
+    return texts, np.where(owner[owner] == owner, owner, np.arange(len(texts), dtype=np.int32))[: len(ids.values)]
 
 
 def _cells(column: Column | None, ids: Column) -> Iterator[tuple[int, str]]:

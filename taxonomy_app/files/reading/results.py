@@ -13,7 +13,7 @@ from taxonomy_app.files.reading.options import NO_HEADER
 from taxonomy_app.files.reading.records import given_sets, parse_json
 from taxonomy_app.files.reading.searches import assign_query, fold_spellings, skip_non_searches
 from taxonomy_app.files.reading.sources import File, open_text, unpacked
-from taxonomy_app.files.reading.table import Column, Table
+from taxonomy_app.files.reading.table import Column, Table, sums_by
 
 _MEASURES = {"rating": names.RATING, "score": names.SCORE, "clicks": names.CLICKS, "rank": names.RANK}
 # The labels of the WANDS and ESCI data sets, and of yes-or-no judgments.
@@ -76,7 +76,7 @@ def _relevance(table: Table) -> tuple[str, Floats]:
 def _per_pair(kind: str, relevance: Floats, pair_of: Longs) -> Floats:
     """Clicks add up, raters are averaged, and the best rank or score counts."""
     if kind in ("clicks", "rating"):
-        return np.bincount(pair_of, relevance) / (np.bincount(pair_of) if kind == "rating" else 1)
+        return sums_by(pair_of, relevance) / (np.bincount(pair_of) if kind == "rating" else 1)
     best = np.full(pair_of.max() + 1, -np.inf)
     np.maximum.at(best, pair_of, relevance)
     return best
@@ -89,7 +89,7 @@ def _counts(table: Table, count: Column, query: Column, searches: np.ndarray) ->
     per_spelling, search_of = np.zeros(len(query.values)), np.zeros(len(query.values), np.int64)
     np.fmax.at(per_spelling, query.codes, numbers)
     search_of[query.codes] = searches
-    return np.bincount(search_of, per_spelling)
+    return sums_by(search_of, per_spelling)
 
 
 def read_sets(file: File) -> dict[str, tuple[list[str], float]]:

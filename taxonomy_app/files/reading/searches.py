@@ -11,7 +11,7 @@ from taxonomy_app.files.reading import vocabulary as names
 from taxonomy_app.files.reading.dates import days_in
 from taxonomy_app.files.reading.numbers import is_numeric, needed_numbers, numbers_in
 from taxonomy_app.files.reading.options import NO_HEADER
-from taxonomy_app.files.reading.table import Column, Table
+from taxonomy_app.files.reading.table import Column, Table, sums_by
 
 _PLACEHOLDERS = {
     "(not set)",
@@ -68,7 +68,7 @@ def read_searches(table: Table) -> SearchLog:
     if not count and any(map(is_numeric, table.having("ignore"))):
         table.account.note("No column is the weight, so each row counts once.")
     daily = _daily(searches, days_in(date, table), counts) if date else None
-    return SearchLog(texts, np.bincount(searches, counts), daily)
+    return SearchLog(texts, sums_by(searches, counts), daily)
 
 
 def skip_non_searches(table: Table, query: Column) -> None:
@@ -85,7 +85,7 @@ def _lists_results(table: Table) -> bool:
 def fold_spellings(query: Column, counts: Floats) -> tuple[Objects, Ints]:
     """The distinct searches, each in its most used spelling, and the search of each row."""
     search_of = Column.of("", map(folded, query.values)).codes[1:] - 1
-    uses = np.bincount(query.codes, counts, len(query.values))[1:]
+    uses = sums_by(query.codes, counts, len(query.values))[1:]
     by_use = np.argsort(-uses, kind="stable")
     spellings = by_use[np.unique(search_of[by_use], return_index=True)[1]] + 1
     return objects(" ".join(query.values[code].split()) for code in spellings.tolist()), search_of[query.codes - 1]
@@ -95,7 +95,7 @@ def _daily(searches: Ints, days: NDArray[np.datetime64], counts: Floats) -> Dail
     calendar, day_of = np.unique(days, return_inverse=True)
     keys, entry_of = np.unique(searches.astype(np.int64) * len(calendar) + day_of, return_inverse=True)
     search, day = np.divmod(keys, len(calendar))
-    return DailyCounts(search.astype(np.int32), calendar[day], np.bincount(entry_of, counts))
+    return DailyCounts(search.astype(np.int32), calendar[day], sums_by(entry_of, counts))
 
 
 def combine_logs(logs: Sequence[SearchLog]) -> SearchLog:
@@ -111,4 +111,4 @@ def combine_logs(logs: Sequence[SearchLog]) -> SearchLog:
         if log.daily
     ]
     daily = _daily(*map(np.concatenate, zip(*dated, strict=True))) if dated else None
-    return SearchLog(texts, np.bincount(searches, counts), daily)
+    return SearchLog(texts, sums_by(searches, counts), daily)

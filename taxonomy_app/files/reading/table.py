@@ -13,7 +13,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from algorithms.arrays import Flags, Ints, Longs, Objects, Rows, objects
+from algorithms.arrays import Flags, Floats, Ints, Longs, Objects, Rows, objects
 from algorithms.errors import Refused
 from taxonomy_app.files.reading.account import Account, Outcome
 from taxonomy_app.files.reading.options import Options
@@ -180,6 +180,10 @@ class Table:
         """Give a role to the first candidate, unless a column has it."""
         if not self.having(role) and (column := next(iter(candidates), None)):
             column.role = role
+
+
+def sums_by(groups: Ints | Longs, amounts: Floats, group_count: int = 0) -> Floats:
+    return np.bincount(groups, amounts, group_count).astype(np.float64, copy=False)
 
 
 def first_rows(groups: Ints, group_count: int, eligible: Flags) -> Longs:

@@ -15,7 +15,7 @@ from taxonomy_app.files.writing.export import Export, distinct
 def slugs(tree: Tree, kept: Objects | None = None) -> Objects:
     """Per category, distinct among its siblings. A `kept` slug goes first."""
     result = np.full(len(tree), "", object) if kept is None else kept.copy()
-    for parent in np.flatnonzero(tree.children.sizes):
+    for parent in np.flatnonzero(tree.children.sizes).tolist():
         siblings = tree.children[parent]
         result[siblings] = distinct(result[siblings], map(_slug, tree.labels.names[siblings]), (), "-")
     return result

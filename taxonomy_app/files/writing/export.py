@@ -99,7 +99,7 @@ def joined(rows: Rows, texts: Objects, separator: str) -> Objects:
     """Per row, the texts of its values."""
     cells = np.full(len(rows), "", object)
     cells[rows.sizes == 1] = texts[rows.values[rows.offsets[:-1][rows.sizes == 1]]]
-    for row in np.flatnonzero(rows.sizes > 1):
+    for row in np.flatnonzero(rows.sizes > 1).tolist():
         cells[row] = separator.join(texts[rows[row]])
     return cells
 

@@ -93,6 +93,10 @@ def test_a_google_feed_folds_on_item_group_only_on_request():
     assert catalog_of(GOOGLE, "feed.xml", columns={"item_group_id": "parent"}).ids == ["B"]
 
 
+def test_a_variant_with_two_parents_makes_no_product_without_rows():
+    assert catalog_of("id,group\na,G\na,H\n", columns={"group": "parent"}).ids == ["H"]
+
+
 def test_ids_that_look_like_equal_numbers_are_four_products():
     assert catalog_of("id,title\n0042,a\n42,b\n7.50,c\n7.5,d\n").ids == ["0042", "42", "7.50", "7.5"]
 
