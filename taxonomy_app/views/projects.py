@@ -144,7 +144,9 @@ def build(request: Request, project: Project) -> HttpResponse:
     if request.method == "POST" and "algorithm" not in request.POST:
         return redirect(start_build(project, request.user, defaults))
     form = BuildForm(project, posted, initial={"start": request.GET.get("start")})
-    settings = settings_form(BuildSettings)(posted, initial=asdict(defaults))
+    settings = settings_form(BuildSettings)(
+        posted, initial=asdict(defaults) | {"algorithm": request.GET.get("algorithm")}
+    )
     if form.is_valid() and settings.is_valid():
         return redirect(start_build(project, request.user, settings.settings(defaults), **form.cleaned_data))
     listed = {name for names in BUILD_SECTIONS.values() for name in names}
