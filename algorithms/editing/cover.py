@@ -15,7 +15,7 @@ from algorithms.demand.similarity import CoverTest
 from algorithms.diff import diff
 from algorithms.editing.fitting import fitted
 from algorithms.editing.live import Live
-from algorithms.editing.locks import locks_broken, sealed
+from algorithms.editing.locks import locks_broken
 from algorithms.editing.surgery import held_by_locks, reparented, with_child, with_true_rules
 from algorithms.errors import Refused
 from algorithms.publishing.wording import tidy
@@ -86,7 +86,7 @@ def _attempts(live: Live, asked: Sets, first_id: int) -> Iterator[Attempt]:
 def _anchors(tree: Tree, shared: Longs, size: int) -> list[int]:
     """Parents for a new category: the lowest that hold half of the set, most of it and all of it, and the root."""
     lowest = [int(np.flatnonzero(shared >= share * size)[-1]) for share in (0.5, 0.85, 1)]
-    return [node for node in dict.fromkeys([*lowest, ROOT]) if not sealed(tree, node)]
+    return [node for node in dict.fromkeys([*lowest, ROOT]) if not tree.sealed[node]]
 
 
 def _groups(tree: Tree, above: int, shared: Longs) -> list[Longs]:

@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 
 from algorithms.arrays import Ints
 from algorithms.catalog import Catalog
-from algorithms.editing.locks import locked_refusal, require_locks_kept, require_unlocked, require_unsealed, sealed
+from algorithms.editing.locks import locked_refusal, require_locks_kept, require_unlocked, require_unsealed
 from algorithms.editing.surgery import carved, flags_of, reparented, with_child, with_true_rules
 from algorithms.errors import Refused
 from algorithms.tree import ROOT, Lock, Tree
@@ -24,7 +24,7 @@ def rename(tree: Tree, category: int, name: str) -> Tree:
 def lock(tree: Tree, category: int, kind: Lock) -> Tree:
     """Lock a category or its whole subtree, or unlock it with `Lock.NONE`."""
     node = tree.position(category)
-    if node != ROOT and tree.labels.locks[node] == Lock.NONE and sealed(tree, node):
+    if node != ROOT and tree.labels.locks[node] == Lock.NONE and tree.sealed[node]:
         raise locked_refusal(tree, node)
     return _labelled(tree, node, locks=kind)
 

@@ -22,13 +22,8 @@ def require_unlocked(tree: Tree, category: int) -> None:
         raise locked_refusal(tree, category)
 
 
-def sealed(tree: Tree, category: int) -> bool:
-    """Whether nothing beneath a category may change."""
-    return bool((tree.labels.locks[tree.path(category)] == Lock.SUBTREE).any())
-
-
 def require_unsealed(tree: Tree, category: int) -> None:
-    if sealed(tree, category):
+    if tree.sealed[category]:
         raise locked_refusal(tree, category)
 
 
@@ -39,7 +34,7 @@ def locks_broken(before: Tree, after: Tree) -> Longs:
         return frozen
     now = after.positions(before.labels.ids[frozen])
     broken = (now < 0) | (before.parent_ids[frozen] != after.parent_ids[now])
-    broken |= _fingerprints(before)[frozen] != _fingerprints(after)[now]
+    broken |= fingerprints(before)[frozen] != fingerprints(after)[now]
     broken |= (before.labels.locks[frozen] == Lock.SUBTREE) & (before.end[frozen] - frozen != after.end[now] - now)
     return frozen[broken]
 
@@ -50,7 +45,7 @@ def require_locks_kept(before: Tree, after: Tree) -> None:
 
 
 @remembered
-def _fingerprints(tree: Tree) -> Longs:
+def fingerprints(tree: Tree) -> Longs:
     """Per category, a hash of the products at or beneath it: equal for equal sets, in any tree of this catalog."""
     # Whole numbers small enough for floats to add exactly.
     keys = np.random.default_rng(0).integers(1, 2**53 // (8 * tree.product_count + 1), tree.product_count)

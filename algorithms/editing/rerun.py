@@ -4,15 +4,15 @@ from dataclasses import replace
 
 import numpy as np
 
-from algorithms.arrays import Flags, Ints, Rows
+from algorithms.arrays import Ints, Rows
 from algorithms.build import build
-from algorithms.catalog import Catalog
 from algorithms.demand.coverage import measure
 from algorithms.demand.sets import Sets
 from algorithms.demand.similarity import SCALE, scaled_thresholds
 from algorithms.diff import adopt
-from algorithms.editing.locks import require_unsealed
-from algorithms.editing.surgery import flags_of, held_by_locks, with_true_rules
+from algorithms.editing.locks import fingerprints, require_unsealed
+from algorithms.editing.relocking import with_locked_parts, within_bounds
+from algorithms.editing.surgery import flags_of, held_by_locks
 from algorithms.errors import Refused
 from algorithms.problem import Problem, Progress, silent
 from algorithms.settings import BuildSettings, Yardstick
@@ -32,10 +32,10 @@ def rerun(
     part = _subproblem(tree, problem, node, old, products, settings)
     settings = _remaining(settings.resolved(has_searches=len(part.sets.products.values) > 0), tree, node)
     # Other builders would take a starting tree for fixed top levels.
-    start = _within_bounds(old, part.catalog.branch_bounds) if settings.algorithm == "demand" else None
+    start = within_bounds(old, part.catalog.branch_bounds) if settings.algorithm == "demand" else None
     built = build(part, settings, progress, start).tree
-    new = adopt(old, built.relabelled(locks=np.zeros_like(built.labels.locks)), first_id)
-    return _grafted(tree, node, _with_locked_parts(new, old, part.catalog), products)
+    new = _with_old_rules(adopt(old, built.relabelled(locks=np.zeros_like(built.labels.locks)), first_id), old)
+    return _grafted(tree, node, with_locked_parts(new, old, part.catalog), products)
 
 
 def _remaining(settings: BuildSettings, tree: Tree, node: int) -> BuildSettings:
@@ -79,8 +79,8 @@ def _sets_at_stake(tree: Tree, sets: Sets, node: int, products: Ints, yardstick:
 
     A set that reaches outside gets a higher threshold, such that a cover of the part is a cover of the whole.
     """
-    inside = flags_of(products, tree.product_count)[sets.products.values]
-    sizes, part_sizes = sets.products.sizes, sets.products.keep(inside).sizes
+    inside = np.flatnonzero(flags_of(products, tree.product_count)[sets.products.values])
+    sizes, part_sizes = sets.products.sizes, np.diff(np.searchsorted(inside, sets.products.offsets))
     threshold = scaled_thresholds(sets, yardstick) / SCALE
     as_jaccard = threshold / (2 - threshold) if yardstick.similarity == "f1" else threshold
     raised = as_jaccard * sizes / np.maximum(part_sizes, 1)
@@ -102,50 +102,11 @@ def _cut_down(existing: Tree, products: Ints) -> Tree:
     return cut.without((cut.sizes == 0) | (cut.sizes == len(products)))
 
 
-def _within_bounds(old: Tree, bounds: Ints) -> Tree:
-    """This run may allow fewer branches than the last one."""
-    if (old.homes.sizes <= bounds).all():
-        return old
-    return old.with_homes(*_homes_around_locks(old, old, old, held_by_locks(old, ROOT), bounds))
-
-
-def _with_locked_parts(new: Tree, old: Tree, catalog: Catalog) -> Tree:
-    """Put each locked category of `old` back under its parent, with everything that was beneath it."""
-    held = held_by_locks(old, ROOT)
-    if not held.any():
-        return new
-    copies = np.isin(new.labels.ids, old.labels.ids[held])
-    restored = _with_missing_parents(old, held, new.positions(old.labels.ids) >= 0)
-    labels = new.labels.take(~copies) + old.labels.take(restored)
-    parent_ids = np.concatenate((new.without(copies).parent_ids, old.parent_ids[restored]))
-    was = old.positions(labels.ids)
-    rank = np.where(was < 0, len(old), was)
-    shell = Tree.assemble(labels.positions(parent_ids), Rows.from_lists([[]] * len(was)), len(catalog), labels, rank)
-    merged = shell.with_homes(*_homes_around_locks(shell, new, old, held, catalog.branch_bounds))
-    for node in np.flatnonzero(held & ~held[old.parent]).tolist():
-        merged = with_true_rules(merged, catalog, merged.position(int(old.parent_ids[node])), old.products(node))
-    return merged.without((merged.sizes == 0) & ~np.isin(merged.labels.ids, old.labels.ids[old.subtree_sums(held) > 0]))
-
-
-def _with_missing_parents(old: Tree, held: Flags, surviving: Flags) -> Flags:
-    restored = held.copy()
-    for node in np.flatnonzero(old.subtree_sums(held))[:0:-1]:
-        restored[old.parent[node]] |= restored[node] and not surviving[old.parent[node]]
-    return restored
-
-
-def _homes_around_locks(shell: Tree, new: Tree, old: Tree, held: Flags, bounds: Ints) -> tuple[Ints, Ints]:
-    """The old homes in locked categories, and the new homes for which the branch bounds then leave room."""
-    locked = old.homes.keep(held[old.homes.values])
-    copies = np.isin(new.labels.ids, old.labels.ids[held])
-    free = new.homes.keep(~copies[new.homes.values] | (locked.sizes == 0)[new.homes.owners()])
-    nth = np.arange(len(free.values)) - free.offsets[free.owners()]
-    free = free.keep(nth < (bounds - locked.sizes)[free.owners()])
-    heirs = np.arange(len(new))
-    for node in np.flatnonzero(copies):
-        heirs[node] = heirs[new.parent[node]]
-    ids = np.concatenate((old.labels.ids[locked.values], new.labels.ids[heirs[free.values]]))
-    return shell.positions(ids), np.concatenate((locked.owners(), free.owners()))
+def _with_old_rules(new: Tree, old: Tree) -> Tree:
+    """A survivor with the very same products still stands for its rule."""
+    was = old.positions(new.labels.ids)
+    same = (was >= 0) & (fingerprints(old)[was] == fingerprints(new)) & ~new.labels.rules.astype(bool)
+    return new.relabelled(rules=np.where(same, old.labels.rules[was], new.labels.rules))
 
 
 def _grafted(tree: Tree, node: int, new: Tree, products: Ints) -> Tree:

@@ -88,7 +88,7 @@ def _measure(revision: Revision, tree: Callable[[], Tree]) -> Live:
     key = problem_key(project, revision.dataset)
     if state := states.get((revision.state, key)):
         return state
-    # Stepping from the state last measured for this taxonomy rescores only what differs.
+    # Stepping from the state last measured for this taxonomy saves rescoring after a rename or a lock.
     if last := states.get((revision.taxonomy.pk, key)):
         state = last.step(tree())
     else:

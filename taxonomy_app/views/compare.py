@@ -50,7 +50,7 @@ def compare(request: Request, project: Project) -> HttpResponse:
     counts, old = comparison.counts, comparison.before.tree
     kind = asked["show"] or next((kind for kind in KINDS if counts[kind]), "added")
     under = first_fork(old) if asked["under"] is None else old.position(asked["under"])
-    page = page_of(request, comparison.positions(kind), size=25)
+    page = page_of(request, comparison.positions(kind), size=15)
     context = {
         "comparison": comparison,
         "versions": comparable_versions(project, also=pair),

@@ -10,7 +10,6 @@ from django.shortcuts import render
 from django_htmx.http import push_url, replace_url, reswap, trigger_client_event
 
 from algorithms.demand.explain import unclaimed_products
-from algorithms.editing.locks import sealed
 from algorithms.errors import Refused
 from algorithms.rules import rule_name
 from algorithms.settings import BuildSettings
@@ -72,7 +71,7 @@ def category(screen: Screen) -> Context:
         "direct_products": int(tree.own.sizes[node]),
         "rule": rule and rule_name(rule, screen.state.problem.catalog),
         "lock": Lock(tree.labels.locks[node]).name.lower(),
-        "sealed": sealed(tree, node),
+        "sealed": tree.sealed[node],
         "movable": node != ROOT and not tree.frozen[node],
         "comment_count": comments_on(screen.taxonomy, screen.category_id).count(),
         "proposed": screen.editing and runs.proposals_of(screen.taxonomy).filter(category=screen.category_id).exists(),

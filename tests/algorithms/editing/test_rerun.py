@@ -3,7 +3,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from algorithms.arrays import Rows
+from algorithms.arrays import Rows, objects
 from algorithms.catalog import Catalog
 from algorithms.demand.coverage import measure
 from algorithms.demand.sets import Sets
@@ -11,6 +11,7 @@ from algorithms.editing import edits
 from algorithms.editing.rerun import rerun
 from algorithms.errors import Refused
 from algorithms.problem import Problem
+from algorithms.rules import Rule
 from algorithms.settings import ALGORITHMS, BuildSettings
 from algorithms.tree import Lock
 from tests.algorithms.editing.shops import assert_locks_and_rules_hold, id_of, random_shop, tree_of
@@ -50,6 +51,14 @@ def test_the_depth_limit_counts_the_levels_above():
     assert rerun(TREE, problem, MEN, replace(QUICK, max_depth=2), 70).depth.max() == 2
     with pytest.raises(Refused, match="already on level 2"):
         rerun(TREE, problem, BOOTS, replace(QUICK, max_depth=2), 70)
+
+
+def test_a_survivor_keeps_its_rule_only_with_the_same_products():
+    rule = Rule("kind", values=("boot",))
+    ruled = TREE.relabelled(rules=objects([None, None, rule, None]))
+    for found, kept in (range(8), rule), (range(9), None):
+        after = rerun(ruled, problem_with(boots=found), MEN, replace(QUICK, similarity="exact"), 70)
+        assert after.labels.rules[after.position(BOOTS)] == kept
 
 
 def test_a_run_that_allows_fewer_branches_gets_fewer():
