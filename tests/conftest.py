@@ -1,10 +1,15 @@
 """People, clients and jobs for the tests of the application. A test that asks for none of them needs no database."""
 
+from concurrent.futures import ThreadPoolExecutor
+from threading import Event
+
 import pytest
+from django.db import connection
 from rest_framework.test import APIClient
 
 from taxonomy_app.actions.tokens import create_token
 from taxonomy_app.jobs.queue import disconnect
+from taxonomy_app.jobs.reporter import LiveReporter
 from taxonomy_app.models import Project, Role
 from tests.jobs import run_queued
 
@@ -60,6 +65,25 @@ def project(owner, editor, viewer):
 @pytest.fixture
 def run_jobs(db, storage):
     return run_queued
+
+
+@pytest.fixture
+def worker_thread(transactional_db, storage):
+    """Runs jobs as they are queued, for tests on a live server."""
+    ended = Event()
+
+    def work():
+        try:
+            while not ended.wait(0.05):
+                run_queued(LiveReporter)
+        finally:
+            connection.close()
+
+    with ThreadPoolExecutor() as threads:
+        working = threads.submit(work)
+        yield
+        ended.set()
+        working.result()
 
 
 @pytest.hookimpl(tryfirst=True)

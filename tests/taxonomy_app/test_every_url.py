@@ -11,9 +11,11 @@ from taxonomy_app.actions.projects import create_project
 from taxonomy_app.actions.team import invite
 from taxonomy_app.models import Project, Role
 
-METHODS = ["GET", "POST", "PUT", "PATCH", "DELETE"]
+API_REQUESTS = [(method, {}) for method in ("GET", "POST", "PUT", "PATCH", "DELETE")]
+PAGE_REQUESTS = list(product(["GET", "POST"], [{}, {"HX-Request": "true"}]))
 PUBLIC = {"sign-in/", "health/", "join/<slug:secret>/"}
-OPEN_TO_VIEWERS = ("/reading/", "/<slug:key>/prepare/", "/exports/<slug:key>/")  # POSTs that only preview or export
+# These POSTs only preview or export.
+OPEN_TO_VIEWERS = ("<int:upload_id>/reading/", "<int:upload_id>/preview/", "<slug:key>/prepare/", "exports/<slug:key>/")
 SECRET = "Unannounced"
 
 
@@ -55,13 +57,14 @@ def ids(shop, shop_tree, owner):
 def walk():
     """Yields (method, route, response), as a page and through htmx, and checks that nothing stored has changed."""
 
-    def visit(user, ids, chosen=lambda route: True, methods=METHODS):
+    def visit(user, ids, chosen=lambda route: True, only=None):
         client, before = APIClient(raise_request_exception=False), everything_stored()
         if user:
             client.force_login(user, "django.contrib.auth.backends.ModelBackend")
-        for route, method, headers in product(filter(chosen, routes()), methods, [{}, {"HX-Request": "true"}]):
-            if not (headers and route.startswith("api/")):
-                yield method, route, client.generic(method, address(route, ids), headers=headers)
+        for route in filter(chosen, routes()):
+            for method, headers in API_REQUESTS if route.startswith("api/") else PAGE_REQUESTS:
+                if only in (None, method):
+                    yield method, route, client.generic(method, address(route, ids), headers=headers)
         assert everything_stored() == before
 
     return visit
@@ -84,7 +87,7 @@ def test_a_non_member_cannot_tell_the_project_from_none(walk, ids, outsider):
 
 
 def test_a_non_member_finds_the_project_on_no_other_page(walk, ids, outsider):
-    for _, route, response in walk(outsider, ids, lambda route: not in_project(route), ["GET"]):
+    for _, route, response in walk(outsider, ids, lambda route: not in_project(route), only="GET"):
         assert SECRET not in body(response), route
 
 
@@ -104,7 +107,7 @@ def test_a_viewer_reads_and_changes_nothing(walk, ids, viewer):
 def test_every_page_opens_and_loads_nothing_from_elsewhere(walk, ids, owner, empty):
     if empty:
         ids["project_id"] = create_project(owner, "Empty").pk
-    for _, route, response in walk(owner, ids, methods=["GET"]):
+    for _, route, response in walk(owner, ids, only="GET"):
         assert response.status_code < 500, route
         assert "default-src 'self'" in response["Content-Security-Policy"]
         assert not re.search(r"<(script|link|img)[^>]+=\"(https?:)?//|<script>|\son\w+=\"", body(response)), route

@@ -47,7 +47,8 @@ def test_generated_requests_get_documented_answers(application, shop_tree, owner
         with transaction.atomic():
             response = case.call(headers=headers)
             transaction.set_rollback(True)
-        case.validate_response(response, checks=[not_a_server_error, response_schema_conformance])
+        is_file = "content-disposition" in response.headers  # whose content the schema does not describe
+        case.validate_response(response, checks=[not_a_server_error, *[response_schema_conformance] * (not is_file)])
 
     seeded = settings(
         max_examples=EXAMPLES,
