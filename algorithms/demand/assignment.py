@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from algorithms.arrays import Flags, Floats, Ints, Longs, Rows
-from algorithms.compiled import kernel
+from algorithms.compiled import kernel, lean_kernel, lean_step
 from algorithms.demand.sets import Sets
 from algorithms.demand.similarity import KINDS, CoverTest, similarity
 from algorithms.settings import Yardstick
@@ -82,7 +82,7 @@ def _close_gap(state: _State, category: int, duplicates: Ints) -> None:
     state.factor[category] = 0
 
 
-@kernel
+@lean_step
 def _look_at(state: _State, product: int) -> None:
     for claim in range(state.offsets[product], state.offsets[product + 1]):
         node = state.claimants[claim]
@@ -92,7 +92,7 @@ def _look_at(state: _State, product: int) -> None:
             node = state.parent[node]
 
 
-@kernel
+@lean_step
 def _grant(state: _State, product: int, claim: int) -> None:
     _look_at(state, product)
     state.granted[claim] = True
@@ -111,7 +111,7 @@ def _grant(state: _State, product: int, claim: int) -> None:
         node = state.parent[node]
 
 
-@kernel
+@lean_kernel
 def _grant_all(state: _State, products: Ints, claims: Longs) -> None:
     for index in range(len(products)):
         _grant(state, np.int64(products[index]), claims[index])
@@ -145,7 +145,7 @@ def _offers(state: _State, category: int, products: Ints) -> tuple[Longs, Floats
     return claims, branch_gain, rival_gain
 
 
-@kernel
+@lean_step
 def _marginal_gain(state: _State, kind: int, product: int, node: int) -> float:
     """What the cutoff score gains if a category takes the product, or -1 if that would uncover a set."""
     total = 0.0
@@ -163,12 +163,12 @@ def _marginal_gain(state: _State, kind: int, product: int, node: int) -> float:
     return total
 
 
-@kernel
+@lean_kernel
 def _place_the_rest(state: _State, kind: int) -> None:
     for product in range(len(state.branches_left)):
         while state.branches_left[product] > 0:
             _look_at(state, product)
-            best, best_gain = -1, 0.0
+            best, best_gain = np.int64(-1), 0.0
             for claim in range(state.offsets[product], state.offsets[product + 1]):
                 node = np.int64(state.claimants[claim])
                 gain = _marginal_gain(state, kind, product, node)

@@ -5,7 +5,7 @@ from heapq import heapify, heappop, heappush
 import numpy as np
 
 from algorithms.arrays import Ints, Longs, Rows
-from algorithms.compiled import kernel
+from algorithms.compiled import lean_kernel, lean_step
 from algorithms.demand.conflicts import hubs, shared_products
 from algorithms.tree import Tree
 
@@ -84,7 +84,7 @@ class _Groups:
         return others
 
 
-@kernel
+@lean_step
 def _group(group_of: Ints, category: int) -> int:
     while group_of[category] != category:
         group_of[category] = group_of[group_of[category]]
@@ -92,7 +92,7 @@ def _group(group_of: Ints, category: int) -> int:
     return category
 
 
-@kernel
+@lean_kernel
 def _absorb(
     products: Ints,
     small: int,

@@ -11,13 +11,12 @@ from rest_framework.response import Response
 
 from algorithms.arrays import Longs
 from taxonomy_app.access import TREE
-from taxonomy_app.api.base import ProjectAPIView, paged_schema
-from taxonomy_app.api.categories import AtVersionSerializer, HeldProductSerializer, PlaceSerializer
+from taxonomy_app.api.base import paged_schema
+from taxonomy_app.api.categories import AtVersionSerializer, HeldProductSerializer, PlaceSerializer, RevisionAPIView
 from taxonomy_app.api.exports import A_FILE
 from taxonomy_app.reports.category import describe_products
 from taxonomy_app.reports.coverage import DEFAULT_SORT, SIDES, SORTS, SOURCES, STATUSES, CoverageReport
 from taxonomy_app.views.coverage import as_download
-from taxonomy_app.views.trees import resolve_revision
 
 
 class CoverageSourceSerializer(AtVersionSerializer):
@@ -58,9 +57,9 @@ class CoverageLineSerializer(serializers.Serializer):
     reason = serializers.CharField(allow_null=True, help_text="Why it is not covered.")
 
 
-class CoverageView(ProjectAPIView):
+class CoverageView(RevisionAPIView):
     def report(self) -> CoverageReport:
-        return CoverageReport(resolve_revision(self.request, self.tree), self.valid(CoverageSourceSerializer)["source"])
+        return CoverageReport(self.revision, self.valid(CoverageSourceSerializer)["source"])
 
     def rows(self, report: CoverageReport) -> Longs:
         asked = self.valid(CoverageFilterSerializer)

@@ -6,10 +6,10 @@ import numpy as np
 
 from algorithms.demand.coverage import Coverage
 from algorithms.tree import ROOT, Tree
-from taxonomy_app.reports.charts import plain
+from taxonomy_app.reports.charts import ACCENT, BAD, plain
 
 MOST_TILES = 600
-COVERED, HALF_COVERED, UNCOVERED, UNSEARCHED = "#4fa58f", "#f0dca0", "#e08a78", "#e3e6e3"
+COVERED, HALF_COVERED, UNCOVERED, UNSEARCHED = "#a9d8c4", "#f5dc9b", "#ee9d8c", "#e6e8e5"  # pale, to carry labels
 TREEMAP_KEY = {
     "80% or more covered": COVERED,
     "50 to 80%": HALF_COVERED,
@@ -38,11 +38,12 @@ def treemap(tree: Tree, coverage: Coverage) -> dict[str, Any]:
         "maxdepth": 3,
         "hovertext": [f"{size:,} products<br>{note}" for size, note in zip(tree.sizes[tiles], notes, strict=True)],
         "hovertemplate": "<b>%{label}</b><br>%{hovertext}<extra></extra>",
-        "textfont": {"color": "#17211f"},
+        "textfont": {"color": "#17211f", "size": 11},
         "tiling": {"pad": 2},
-        "marker": {"colors": list(map(_colour, shares)), "line": {"width": 1, "color": "#fff"}, "depthfade": False},
+        "marker": {"colors": list(map(_colour, shares)), "line": {"width": 1.5, "color": "#fff"}, "depthfade": False},
     }
-    return {"data": [trace], "layout": {"margin": {"l": 0, "r": 0, "t": 20, "b": 0}}}
+    layout = {"margin": {"l": 0, "r": 0, "t": 20, "b": 0}, "uniformtext": {"minsize": 11, "mode": "hide"}}
+    return {"data": [trace], "layout": layout}
 
 
 def by_frequency(coverage: Coverage) -> dict[str, Any]:
@@ -52,14 +53,12 @@ def by_frequency(coverage: Coverage) -> dict[str, Any]:
     earned, total = coverage.earned[counted], weights.sum()
     decade = 10.0 ** np.floor(np.log10(weights))
     starts, band = np.unique(np.where(weights >= 3 * decade, 3 * decade, decade), return_inverse=True)
-    lightest, heaviest = ([extreme(weights[band == n]) for n in range(len(starts))] for extreme in (np.min, np.max))
-    labels = ["–".join(dict.fromkeys(map(_weight, span))) for span in zip(lightest, heaviest, strict=True)]
-    parts = {"Covered": (COVERED, earned, covered), "Not covered": (UNCOVERED, weights - earned, ~covered)}
+    parts = {"Covered": (ACCENT, earned, covered), "Not covered": (BAD, weights - earned, ~covered)}
     data = [
         {
             "type": "bar",
             "name": name,
-            "x": labels,
+            "x": [f"{_short(start)}+" for start in starts],
             "y": np.bincount(band, demand) / total,
             "hovertext": [f"{count:,.0f}" for count in np.bincount(band, searches)],
             "hovertemplate": f"{name}: %{{y:.1%}} of demand<br>Searches: %{{hovertext}}<extra></extra>",
@@ -82,5 +81,6 @@ def _colour(share: float | None) -> str:
     return COVERED if share >= 0.8 else HALF_COVERED if share >= 0.5 else UNCOVERED
 
 
-def _weight(weight: float) -> str:
-    return f"{weight:,.0f}" if weight >= 10 else f"{weight:.2g}"
+def _short(number: float) -> str:
+    size, suffix = next((unit for unit in ((1e6, "M"), (1e3, "K")) if number >= unit[0]), (1, ""))
+    return f"{number / size:g}{suffix}"

@@ -2,7 +2,7 @@ from django.urls import reverse
 from playwright.sync_api import expect
 
 
-def test_the_report_filters_sorts_and_shows_products_in_place(page, shop, check_accessibility):
+def test_the_report_filters_sorts_and_shows_products_in_place(shop, page, check_accessibility):
     page.goto(reverse("coverage", args=[shop.pk, shop.trees.get().pk]))
     expect(page.locator(".chart .main-svg").first).to_be_visible()
     searches = page.locator(".coverage-text > a")
@@ -23,7 +23,7 @@ def test_the_report_filters_sorts_and_shows_products_in_place(page, shop, check_
     expect(searches).to_have_text(["red shirts", "alder shirts"])
 
 
-def test_a_comparison_of_algorithms_ends_in_a_table_and_charts(page, shop, check_accessibility):
+def test_a_comparison_of_algorithms_ends_in_a_table_and_charts(shop, page, check_accessibility):
     page.goto(reverse("evaluation", args=[shop.pk]))
     page.get_by_label("From searches").uncheck()
     page.get_by_role("button", name="Compare").click()

@@ -90,7 +90,7 @@ def test_candidates_are_reported_apart(api_viewer, as_viewer, live):
 def test_the_charts_add_up_to_the_score_and_the_catalog(live):
     report = CoverageReport(live.head)
     covered, uncovered = by_frequency(report.coverage)["data"]
-    assert covered["x"] == ["5–8", "12–25", "30–80", "100–120"]
+    assert covered["x"] == ["3+", "10+", "30+", "100+"]
     assert (sum(covered["y"]), sum(uncovered["y"])) == pytest.approx((report.summary.score, 1 - report.summary.score))
     [tiles] = treemap(report.tree, report.coverage)["data"]
     assert dict(zip(tiles["labels"], tiles["values"], strict=True))["Clothing"] == 24
