@@ -5,6 +5,7 @@ from typing import IO
 
 from django.core.files.storage import default_storage
 from django.http import Http404
+from django.template.loader import render_to_string
 from django.urls import reverse
 from django.utils import formats, timezone
 from django.utils.text import slugify
@@ -95,7 +96,7 @@ def _export(revision: Revision, progress: Progress = silent) -> Export:
         state.problem.sets,
         state.coverage,
         state.metrics,
-        _about(revision),
+        render_report=lambda figures: render_to_string("exports/report.html", figures | {"about": _about(revision)}),
         compare=lambda: _baseline(revision),
         catalog_file=lambda: _catalog_file(revision),
         progress=progress,

@@ -77,7 +77,7 @@ def measured(path):
     live, seconds = timed(lambda: imported(path))
     yield seconds
     coverage = measure(live.tree, Sets.none(), Yardstick())
-    export = Export(live.tree, live.catalog, Sets.none(), coverage, Metrics(None, 0, None), {})
+    export = Export(live.tree, live.catalog, Sets.none(), coverage, Metrics(None, 0, None), render_report=str)
     for key in EXPORTS:
         with TemporaryFile() as file:
             yield timed(lambda key=key, file=file: FORMATS[key].write(file, export))[1]

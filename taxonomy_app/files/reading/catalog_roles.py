@@ -29,7 +29,7 @@ def guess_catalog_roles(table: Table) -> None:
     if not table.having("category", "level") and not platform.closed:
         assign_categories(table, "category")
     if not platform.closed:
-        table.assign("id", filter(_looks_like_ids, table.undecided()[:1]))
+        table.assign("id", filter(_looks_like_ids, table.columns[:1]))
         _assign_titles(table)
     by_sku = any(column.key == "sku" for column in table.having("id"))  # beside a product id, "id" may number the rows
     for column in table.named("sku upc gtin ean asin" + " id" * by_sku):
@@ -102,7 +102,8 @@ def _looks_like_ids(column: Column) -> bool:
     sample = column.sample()
     row_numbers = column.values[1:4] in (["0", "1", "2"], ["1", "2", "3"])
     coded = all(re.fullmatch(r"[\w./-]*\d[\w./-]*", text) for text in sample)
-    return column.distinct == len(column.codes) and coded and not row_numbers and not re.search(r"price", column.key)
+    unique = column.distinct == len(column.codes)
+    return not column.role and unique and coded and not row_numbers and "price" not in column.key
 
 
 def _words(column: Column) -> float:

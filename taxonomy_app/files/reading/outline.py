@@ -160,11 +160,12 @@ def _from_parents(table: Table) -> tuple[Tree, Rows]:
     rows = first_rows(code.codes, len(code.values), code.filled)[1:]
     codes = code.values[1:]
     given = (name or code).texts()[rows]
-    labels = Labels.named([ROOT_NAME, *np.where(given == "", objects(codes), given)])
-    labels = replace(labels, codes=objects(["", *codes]))
+    implied = _implied_parents(table, code) if code is name else []
+    labels = Labels.named([ROOT_NAME, *np.where(given == "", objects(codes), given), *implied])
+    labels = replace(labels, codes=objects(["", *codes, *implied]))
     parent = _parents(table, code, rows, labels)
     position = table.one("position")
-    rank = np.append(0, numbers_in(position, table).per_row[rows]) if position else None
+    rank = np.append(0, [*numbers_in(position, table).per_row[rows], *[0] * len(implied)]) if position else None
     tree = _assembled(parent, labels, rank)
     check_limit(int(tree.depth.max()), MAX_NESTING, "levels in a path")
     categories = _positions(tree)[code.codes]
@@ -174,6 +175,12 @@ def _from_parents(table: Table) -> tuple[Tree, Rows]:
     return tree, Rows(np.arange(len(table) + 1), categories)
 
 
+def _implied_parents(table: Table, name: Column) -> list[str]:
+    """Where parents go by name, the top categories need no rows of their own."""
+    known = {*map(str.casefold, name.values), *_NO_PARENT}
+    return [text for text in table.needed("parent").values if text.casefold() not in known]
+
+
 def _parents(table: Table, code: Column, rows: np.ndarray, labels: Labels) -> Ints:
     """Per category, with a new root first. A parent is named by its code, or failing that by its name."""
     spellings = (map(str.casefold, labels.names), map(str.casefold, labels.codes), labels.codes)
@@ -181,10 +188,11 @@ def _parents(table: Table, code: Column, rows: np.ndarray, labels: Labels) -> In
     nodes |= {text: node for column in spellings for node, text in enumerate(column) if node}
     named = table.needed("parent").texts()[rows]
     found = [nodes.get(text, nodes.get(text.casefold(), -1)) for text in named]
-    parent = np.array([ROOT, *found], np.int32)
+    parent = np.zeros(len(labels.ids), np.int32)
+    parent[1 : len(rows) + 1] = found
     lost = (parent < 0) | (parent == np.arange(len(parent)))
     reason = "The parent is missing from the file, or is the category itself, so it was put on the top level."
-    table.account.add("note", reason, table.rows[rows[lost[1:]]])
+    table.account.add("note", reason, table.rows[rows[lost[1 : len(rows) + 1]]])
     parent[lost] = ROOT
     top = parent
     for _ in range(len(parent).bit_length()):

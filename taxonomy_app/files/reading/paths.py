@@ -36,7 +36,8 @@ def guess_level_separator(column: Column) -> str:
         # A slash may be part of a name. Between levels it is in most cells, and the tops repeat.
         tops_of_paths = [text.strip("/").split(separator)[0] for text in sample if separator in text.strip("/")]
         repeats = len(set(tops_of_paths)) < len(tops_of_paths) or not set(tops_of_paths).isdisjoint(sample)
-        if 2 * len(tops_of_paths) >= len(sample) and repeats and not all(map(str.isdigit, tops_of_paths)):
+        likely = repeats or names.matches(".*(path|hierarchy|tree|breadcrumb)s?", column.key)
+        if 2 * len(tops_of_paths) >= len(sample) and likely and not all(map(str.isdigit, tops_of_paths)):
             return separator
     return "none"
 

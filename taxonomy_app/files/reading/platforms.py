@@ -126,6 +126,7 @@ PLATFORMS = {
             "category": "producttype googleproductcategory",
             "ignore": r"googleproductcategory customlabel\d identifierexists adult isbundle .*destination",
         },
+        naming="g:(.+)",
         level_separator=">",
     ),
     "table": Platform(label="Any table"),

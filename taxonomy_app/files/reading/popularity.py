@@ -3,8 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-import numpy as np
-
 from algorithms.arrays import Floats
 from algorithms.catalog import Catalog
 from algorithms.errors import Refused

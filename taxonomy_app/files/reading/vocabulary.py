@@ -116,8 +116,8 @@ _SHEETS = {"catalog": "products? catalog", "queries": "queries searches", "tree"
 
 
 def key_of(name: str) -> str:
-    """A column's name without case, accents, spaces or punctuation."""
-    return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", name[:200]).casefold()))
+    """A column's name without case, accents, spaces, punctuation or Google's prefix."""
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", name[:200]).casefold().removeprefix("g:")))
 
 
 @lru_cache(maxsize=256)

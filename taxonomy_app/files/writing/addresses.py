@@ -1,10 +1,11 @@
 """The web addresses of categories, and the redirects from the live tree's to a version's."""
 
+import re
+import unicodedata
 from collections import Counter
 from collections.abc import Iterator
 
 import numpy as np
-from django.utils.text import slugify
 
 from algorithms.arrays import Objects
 from algorithms.tree import ROOT, Tree
@@ -23,9 +24,9 @@ def slugs(tree: Tree, kept: Objects | None = None) -> Objects:
 
 def _slug(name: str) -> str:
     """In plain letters where the name has any."""
-    words = name.replace("/", " ")
-    plain = slugify(words)
-    return (plain if any(map(str.isalpha, plain)) else slugify(words, allow_unicode=True))[:80] or "category"
+    name = re.sub("['’]", "", name.casefold())
+    plain = unicodedata.normalize("NFKD", name).encode("ascii", "ignore").decode()
+    return "-".join(re.findall(r"\w+", plain if any(map(str.isalpha, plain)) else name))[:80] or "category"
 
 
 def new_slugs(export: Export) -> Objects:

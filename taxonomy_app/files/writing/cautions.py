@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Callable
 
 import numpy as np
-from django.template.defaultfilters import pluralize
 
 from algorithms.tree import ROOT
 from taxonomy_app.files.reading.platforms import PLATFORMS
@@ -26,7 +25,7 @@ def _naming(export: Export, categories: np.ndarray, sentence: str) -> str:
 
 
 def _counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{pluralize(count)}"
+    return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
 def _named(export: Export, test: Callable[[str], bool], sentence: str) -> str:

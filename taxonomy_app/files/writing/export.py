@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -41,7 +42,7 @@ class Export:
     sets: Sets
     coverage: Coverage
     metrics: Metrics
-    about: Mapping[str, str]  # lines for the head of the report, such as the version and who approved it
+    render_report: Callable[[dict[str, Any]], str]  # the page of the change report, from its figures
     compare: Callable[[], Baseline | None] = lambda: None
     catalog_file: Callable[[], tuple[File, Options] | None] = lambda: None
     progress: Progress = silent
@@ -91,7 +92,8 @@ class Export:
         """Per product, one cell that lists its homes and what is kept aside, given how each of those is spelled."""
         homes = self.tree.homes
         cells = joined(homes.keep(homes.values != ROOT), objects(categories), separator)
-        others = joined(self.kept_aside, objects(aside), separator)
+        texts = objects(aside)
+        others = joined(self.kept_aside.keep(texts[self.kept_aside.values] != ""), texts, separator)
         return np.where((cells != "") & (others != ""), cells + separator + others, cells + others)
 
 

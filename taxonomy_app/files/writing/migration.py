@@ -5,8 +5,6 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import IO
 
-from django.template.loader import render_to_string
-
 from algorithms.errors import Refused
 from algorithms.tree import ROOT
 from taxonomy_app.files.writing import listings
@@ -46,7 +44,6 @@ def _report(export: Export) -> Iterator[bytes]:
     changes = list(listings.changes(diff).rows)
     kinds = Counter(kind for kind, *_ in changes)
     context = {
-        "about": export.about,
         "before": baseline.metrics,
         "after": export.metrics,
         "shapes": [
@@ -66,4 +63,4 @@ def _report(export: Export) -> Iterator[bytes]:
             for label, texts in (("Searches gained", baseline.gained), ("Searches lost", baseline.lost))
         ],
     }
-    yield render_to_string("exports/report.html", context).encode()
+    yield export.render_report(context).encode()

@@ -16,6 +16,7 @@ from taxonomy_app.files.writing.tables import exact_csv, spreadsheet_csv
 
 Parts = dict[str, Iterator[bytes]]  # the files of a zip archive
 MAGENTO_ROOT = "Default Category"
+_AKENEO_CODE = re.compile(r"\w{1,100}", re.ASCII)
 
 
 def redirects_part(export: Export, platform: str) -> Parts:
@@ -49,7 +50,7 @@ def _shop_roots(export: Export, platform: str) -> Flags:
 
 def akeneo_parts(export: Export) -> Parts:
     tree = export.tree
-    valid = [code if re.fullmatch(r"\w{1,100}", code, re.ASCII) else "" for code in export.codes]
+    valid = [code if _AKENEO_CODE.fullmatch(code) else "" for code in export.codes]
     codes = objects(
         distinct(valid, (re.sub(r"\W+", "_", code, flags=re.ASCII)[-90:] for code in export.codes), (), "_")
     )
@@ -59,13 +60,18 @@ def akeneo_parts(export: Export) -> Parts:
     if export.baseline and export.baseline.diff.old.labels.codes[ROOT]:
         names[ROOT] = export.baseline.diff.old.labels.names[ROOT]
     first = int(roots.any() and roots[tree.children[ROOT]].all())  # no root of ours where nothing would be under it
-    cells = export.memberships(codes, (path[-1] if path else "" for path in _aside(export)), ",")
+    cells = export.memberships(codes, map(_akeneo_code, _aside(export)), ",")
     return {
         "categories.csv": exact_csv(
             ("code", "parent", "label-en_US"), zip(codes[first:], parents[first:], names[first:], strict=True), ";"
         ),
         "products.csv": exact_csv(("sku", "categories"), _product_rows(export, cells), ";"),
     } | changes_part(export)
+
+
+def _akeneo_code(path: Sequence[str]) -> str:
+    """A path of names, from a catalog that is not Akeneo's, is no code."""
+    return path[0] if len(path) == 1 and _AKENEO_CODE.fullmatch(path[0]) else ""
 
 
 def woocommerce_parts(export: Export) -> Parts:

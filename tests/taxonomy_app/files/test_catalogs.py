@@ -93,6 +93,12 @@ def test_a_google_feed_folds_on_item_group_only_on_request():
     assert catalog_of(GOOGLE, "feed.xml", columns={"item_group_id": "parent"}).ids == ["B"]
 
 
+def test_a_google_table_may_keep_the_prefix():
+    text = "g:id\tg:title\tg:product_type\tg:brand\tg:image_link\n1\tBoot\tMen > Boots\tAlder\thttps://a.test/1\n"
+    assert places_of(text) == {"1": {("Men", "Boots")}}
+    assert values_of(catalog_of(text), "brand") == {"1": ["Alder"]}
+
+
 def test_a_variant_with_two_parents_makes_no_product_without_rows():
     assert catalog_of("id,group\na,G\na,H\n", columns={"group": "parent"}).ids == ["H"]
 

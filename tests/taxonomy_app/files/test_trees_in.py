@@ -22,6 +22,7 @@ TREES = {
     "5;3;1/2 inch;2\n6;2;Boots;1\n",
     "tiers beat parents": "Unique ID\tParent ID\tName\tTier 1\tTier 2\n1\t1\tHome\tHome\t\n2\t2\tP\tHome\tPots, Pans\n"
     "3\t1\tI\tHome\t1/2 inch\n4\t\tB\tMen\tBoots\n",
+    "parents by name": "Parent category;Category\nHome;Pots, Pans\nHome;1/2 inch\nMen;Boots\n",
     "indented": "Level 1;Level 2\nHome;\n;Pots, Pans\n;1/2 inch\nMen;\n;Boots\n",
     "levels without a header": "1;Home;\n2;Home;Pots, Pans\n3;Home;1/2 inch\n4;Men;Boots\n",
     "nested json": json.dumps(

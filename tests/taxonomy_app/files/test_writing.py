@@ -4,10 +4,12 @@ import json
 import re
 import zipfile
 from dataclasses import replace
+from functools import partial
 
 import networkx
 import numpy as np
 import pytest
+from django.template.loader import render_to_string
 from python_calamine import CalamineWorkbook
 
 from algorithms.arrays import Rows
@@ -50,7 +52,16 @@ def export_of(tree, catalog, live=None, **more):
     metrics = Metrics(1.0, 2.0, None)
     baseline = live and Baseline(diff(live, tree), metrics, ["<b>won</b>"], [])
     coverage = measure(tree, sets, Yardstick())
-    return Export(tree, catalog, sets, coverage, metrics, {"Tree": "Test"}, compare=lambda: baseline, **more)
+    return Export(
+        tree,
+        catalog,
+        sets,
+        coverage,
+        metrics,
+        partial(render_to_string, "exports/report.html"),
+        compare=lambda: baseline,
+        **more,
+    )
 
 
 def written(key, export):
