@@ -2,6 +2,7 @@
 
 import json
 from fractions import Fraction
+from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -76,3 +77,31 @@ def naive_score(categories, sets, yardstick):
         if best >= (1 if yardstick.similarity == "exact" else Fraction(str(threshold))):
             earned += weight * (float(best) if yardstick.graded else 1)
     return earned / total if total else 0.0
+
+
+@cache
+def _hierarchies(products):
+    """Every binary tree over these products, each as the bit masks of its categories."""
+    if products & (products - 1) == 0:
+        return np.array([[products]])
+    lowest = products & -products
+    halves = [half for half in range(1, products) if half & products == half and half & lowest]
+    trees = [
+        [products, *left, *right]
+        for half in halves
+        for left in _hierarchies(half)
+        for right in _hierarchies(products ^ half)
+    ]
+    return np.array(trees)
+
+
+def best_possible_score(problem, yardstick):
+    """By brute force. More categories never lower a score, so some binary tree is optimal."""
+    count, sets = len(problem.catalog), problem.sets
+    categories = [{product for product in range(count) if mask >> product & 1} for mask in range(1, 2**count)]
+    total = 0
+    for index, weight in enumerate(sets.weights):
+        alone = sets.take(np.array([index]))
+        earned = np.array([0, *(naive_score([category], alone, yardstick) for category in categories)])
+        total = total + weight * earned[_hierarchies(2**count - 1)].max(axis=1)
+    return total.max() / sets.weights.sum()

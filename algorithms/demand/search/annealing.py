@@ -86,9 +86,7 @@ def _obey_the_rules(state: State) -> None:
         if record.parent == UNCOVERED:
             continue
         hang(state, node, nearest_fitting(state, node, record.parent))
-        if depth(state, node) > state.run[0].max_depth:
-            evict(state, node)
-        elif not settle(state, -np.inf, node):
+        if depth(state, node) > state.run[0].max_depth or not settle(state, -np.inf, node):
             evict(state, node)
         settle(state, -np.inf, NOBODY)
 
@@ -173,6 +171,17 @@ def _shake(state: State, node: int, tolerated_loss: float) -> None:
 
 
 @lean_step
+def _nudge(state: State, node: int, tolerated_loss: float) -> None:
+    """Force one chunk of a covered set into its category. Where covers earn their similarity, that alone can pay."""
+    run, record = state.run[0], state.nodes[node]
+    floor = run.earned - tolerated_loss
+    run.changes, run.attempt = START, run.attempt + 1
+    move(state, state.links[record.begin + int(random.random() * (record.end - record.begin))], node)
+    if not settle(state, floor, NOBODY):
+        abandon(state, START)
+
+
+@lean_step
 def _save(state: State, parent: Longs, home: Longs) -> float:
     for node in range(len(parent)):
         parent[node] = state.nodes[node].parent
@@ -200,10 +209,13 @@ def _search(state: State, parent: Longs, home: Longs, order: Longs, schedule: Sc
             _polish(state)
             next_polish = run.work + POLISH_EVERY * len(home) + 1
         node = 1 + int(random.random() * (len(parent) - 1))
-        run.work += 2
+        run.work += 6
+        heat = schedule.first_heat * (schedule.last_heat / schedule.first_heat) ** (run.work / schedule.work)
+        tolerated_loss = heat * math.sqrt(state.nodes[node].weight * mean_weight) * random.expovariate(1.0)
         if state.nodes[node].parent == UNCOVERED or random.random() < RELOCATION:
-            heat = schedule.first_heat * (schedule.last_heat / schedule.first_heat) ** (run.work / schedule.work)
-            _shake(state, node, heat * math.sqrt(state.nodes[node].weight * mean_weight) * random.expovariate(1.0))
+            _shake(state, node, tolerated_loss)
+        elif run.graded:
+            _nudge(state, node, tolerated_loss / state.nodes[node].size)
         if schedule.keep_best and run.earned > best + NOISE * mean_weight:
             best = _save(state, parent, home)
     _polish(state)

@@ -2,7 +2,7 @@
 
 Slack that a cover has to spare is cheap, and dearer as it runs out. Slack that it does not have costs the
 `breach` price, which rises each time the cover must be mended, as in an auction. Where a cover earns its similarity,
-every unit of slack is also worth its `reward`.
+the change in that counts too.
 """
 
 import random
@@ -10,11 +10,11 @@ import random
 import numpy as np
 
 from algorithms.compiled import lean_step
-from algorithms.demand.search.state import ROOT, State, mark_holders
+from algorithms.demand.search.state import ROOT, State, graded_worth, mark_holders, worth
 
 ANYWHERE, INSIDE, OUTSIDE = np.arange(3, dtype=np.int64)
 FATAL_SHARE = 0.12  # being short of this share of its set is priced as a cover's whole weight
-COMFORT = 0.035
+COMFORT, GRADED_COMFORT = 0.035, 0.001
 CUSHION = 0.1  # of the budget: keeps the last unit of spare slack cheaper than a breach
 
 
@@ -31,10 +31,14 @@ def open_bidding(state: State, node: int) -> None:
 def _cost(state: State, node: int, products: int, holders: int, buyer: int) -> float:
     record = state.nodes[node]
     change = products * (record.gain if record.holds_at == holders else -record.loss)
+    cost, comfort = 0.0, COMFORT
+    if state.run[0].graded:
+        cost = worth(state, node) - graded_worth(state, node, record.slack + change, record.held + products)
+        comfort = GRADED_COMFORT
     if node == buyer:
-        return -change * record.reward
+        return cost
     spare = max(record.slack, 0) + CUSHION * record.budget + record.gain
-    cost = -change * (record.reward + COMFORT * record.weight / spare)
+    cost -= change * comfort * record.weight / spare
     shortfall = max(-record.slack - change, 0) - max(-record.slack, 0)
     if shortfall:
         open_bidding(state, node)

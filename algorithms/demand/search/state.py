@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from algorithms.arrays import Longs
 from algorithms.compiled import lean_step
 from algorithms.demand.search.instance import UNCOVERED, Instance
-from algorithms.demand.similarity import F1, KINDS, PERFECT_RECALL, SCALE, similarity
+from algorithms.demand.similarity import KINDS, PERFECT_RECALL, similarity
 
 # Constants are NumPy scalars because numba compiles a function anew for each Python literal passed to it.
 ROOT = NOBODY = np.int64(0)
@@ -27,7 +27,7 @@ NODE = _record(
     " budget need size"  # budget: the slack of a perfect cover; size: of its set
     " begin end first_child next_sibling previous_sibling"  # links[begin:end] are its set's chunks
     " queued mends met_at overlap",
-    "leaving breach reward promise weight",  # prices: see pricing.py
+    "leaving breach promise weight",  # prices: see pricing.py
 )
 CHUNK = _record("home size begin end wanted_at", "")  # links[begin:end] are the nodes whose sets hold it
 RUN = _record("stamp attempt work changes change_limit broken_count kind graded max_depth", "earned")
@@ -60,8 +60,6 @@ def empty_state(instance: Instance) -> State:
         instance.holders.offsets[1:] + pair_count,
     )
     run["kind"], run["graded"], run["max_depth"] = KINDS[yardstick.similarity], yardstick.graded, instance.max_depth
-    if yardstick.graded:
-        nodes["reward"][1:] = nodes["weight"][1:] / (SCALE * nodes["size"][1:] * (2 if run["kind"] == F1 else 1))
     # Past the limit nothing is mended or inserted. The rest is room for the step under way, then evicting every node.
     run["change_limit"] = 2 * pair_count + 1000
     journal = np.empty((5 * pair_count + 1000 + len(nodes) * (instance.max_depth + 3), 2), np.int64)
@@ -86,13 +84,17 @@ def mark_holders(state: State, chunk: int) -> int:
 
 
 @lean_step
+def graded_worth(state: State, node: int, slack: int, held: int) -> float:
+    record = state.nodes[node]
+    shared = (slack + record.need + record.loss * held) // (record.gain + record.loss)
+    return record.weight * similarity(state.run[0].kind, shared, record.size, held)
+
+
+@lean_step
 def worth(state: State, node: int) -> float:
     """What a node earns while it is in the tree."""
-    record, run = state.nodes[node], state.run[0]
-    if not run.graded:
-        return record.weight
-    shared = (record.slack + record.need + record.loss * record.held) // (record.gain + record.loss)
-    return record.weight * similarity(run.kind, shared, record.size, record.held)
+    record = state.nodes[node]
+    return graded_worth(state, node, record.slack, record.held) if state.run[0].graded else record.weight
 
 
 @lean_step
@@ -222,7 +224,7 @@ def depth(state: State, node: int) -> int:
 
 @lean_step
 def belongs(state: State, node: int, parent: int) -> bool:
-    """Whether at least half of a node's set lies in its parent's. Perfect recall has no such rule."""
+    """Whether the parent's set could make up half of a node's cover. Perfect recall has no such rule."""
     if parent == ROOT or state.run[0].kind == PERFECT_RECALL:
         return True
     record, shared = state.nodes[node], 0
@@ -231,7 +233,7 @@ def belongs(state: State, node: int, parent: int) -> bool:
         for holder in range(chunk.begin, chunk.end):
             shared += chunk.size * (state.links[holder] == parent)
         state.run[0].work += 2
-        if 2 * shared >= record.size:
+        if 2 * shared * record.gain >= record.need:
             return True
     return False
 
