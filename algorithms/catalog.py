@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -63,9 +64,14 @@ class Catalog:
 
     def positions(self, ids: Iterable[str]) -> Ints:
         """The product that each id or alias names, or -1."""
+        known = self._positions
+        return np.fromiter((known.get(name, -1) for name in ids), np.int32)
+
+    @cached_property
+    def _positions(self) -> dict[str, int]:
         known = dict(zip(self.origin.aliases, self.origin.alias_of.tolist(), strict=True)) if self.origin else {}
         known.update(zip(self.ids, range(len(self)), strict=True))
-        return np.fromiter((known.get(name, -1) for name in ids), np.int32)
+        return known
 
     def bounds(self, max_branches: int) -> Ints:
         """Each product's branch bound, under a default of `max_branches` (0: no limit)."""
