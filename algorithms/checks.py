@@ -9,6 +9,7 @@ from algorithms.arrays import Flags, Longs
 from algorithms.catalog import Catalog
 from algorithms.problem import Problem
 from algorithms.publishing.clues import Clues
+from algorithms.publishing.crowd import HUGE
 from algorithms.publishing.limits import Limits
 from algorithms.publishing.oddities import odd_categories, strays
 from algorithms.publishing.wording import name_key
@@ -28,7 +29,6 @@ KINDS = {
     "single-child": "Single subcategories",
 }
 TINY = 3  # fewer products than this
-HUGE = 20  # pages of products that no subcategory holds
 
 
 @dataclass(frozen=True)

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 from scipy import sparse
 
-from algorithms.arrays import Ints, Longs, Rows, offsets_of
+from algorithms.arrays import Flags, Ints, Longs, Rows, offsets_of
 from algorithms.attributes.roles import preferred, usable_attributes
 from algorithms.catalog import Attribute
 from algorithms.compiled import kernel
@@ -110,15 +110,18 @@ class Clues:
 
     @cached_property
     def levels(self) -> list[Facet]:
-        """The existing tree, level by level from the top."""
+        """The existing tree, level by level from the top, without categories such as "Miscellaneous"."""
         tree = self.problem.existing
         if tree is None:
             return []
         levels = []
+        telling = _telling(tree.labels.names)
         ancestors = _first_values(tree.homes)
         for depth in range(tree.depth.max(), 0, -1):
             here = tree.depth[ancestors] == depth
-            levels.append(Facet(np.where(here, ancestors, np.int32(-1)), tree.labels.names.__getitem__))
+            levels.append(
+                Facet(np.where(here & telling[ancestors], ancestors, np.int32(-1)), tree.labels.names.__getitem__)
+            )
             ancestors = np.where(here, tree.parent[ancestors], ancestors)
         return levels[::-1]
 
@@ -163,7 +166,8 @@ class Clues:
                 rule_name(Rule(attribute.name, values=(attribute.values[value],)), self.problem.catalog)
             )
 
-        return Facet(_first_values(attribute.of_product), name, attribute.name)
+        told = attribute.of_product.keep(_telling(attribute.values)[attribute.of_product.values])
+        return Facet(_first_values(told), name, attribute.name)
 
     def _nouns(self, heads: Ints, before: Ints) -> Facet:
         pairs: Longs
@@ -173,9 +177,13 @@ class Clues:
         def name(value: int) -> str:
             head, modifier = divmod(int(pairs[value]), 1 << 32)
             text = self.words.tidy(" ".join(self.words.spellings[word] for word in (modifier - 1, head) if word >= 0))
-            return wording.plural(text) if self.words.english else text
+            return self.words.plural(text, attested=not self.titled)
 
         return Facet(of_text if self.titled else np.append(of_text, np.int32(-1))[self.search.of_product], name)
+
+
+def _telling(names: Iterable[str]) -> Flags:
+    return np.array([name.lower() not in wording.CATCH_ALLS for name in names], bool)
 
 
 def _first_values(rows: Rows) -> Ints:

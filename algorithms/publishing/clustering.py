@@ -29,8 +29,13 @@ def cluster(vectors: sparse.csr_array, weights: Floats, count: int) -> Ints:
     spread = np.sqrt(links @ links)
     merged = _ward(spread @ spread.T, weights[:SEEDS].copy(), count)
     clusters = np.unique(merged, return_inverse=True)[1].astype(np.int32)
-    neighbours, likeness = nearest(vectors[len(clusters) :], seeds, 4)
-    return np.append(clusters, np.where(likeness[:, 0] > FAINT, vote(clusters[neighbours], likeness)[0], -1))
+    clusters = np.append(clusters, np.full(vectors.shape[0] - len(clusters), -1, np.int32))
+    for _ in range(2):  # the second time, through a row that has joined
+        joined, waiting = np.flatnonzero(clusters >= 0), np.flatnonzero(clusters < 0)
+        if len(waiting):
+            neighbours, likeness = nearest(vectors[waiting], vectors[joined], 4)
+            clusters[waiting] = np.where(likeness[:, 0] > FAINT, vote(clusters[joined[neighbours]], likeness)[0], -1)
+    return clusters
 
 
 @kernel

@@ -19,6 +19,7 @@ NONE = -1
 COMFORTABLE = 12  # subcategories that a shopper takes in at a glance
 FEWEST = 5  # loose products that make a category of their own
 LONG = 8  # pages of one kind of product that are worth splitting further
+HUGE = 20  # pages that nobody leafs through
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,7 +59,8 @@ class Crowd:
     def weights(self) -> Floats:
         """Per item, its share of the products and of the demand. They sum to 1."""
         weights = (self.sizes + 0.1) / (self.sizes + 0.1).sum()
-        weights[: len(self.names)] += self.appeal / (self.appeal.sum() or 1) * weights[: len(self.names)].sum()
+        demand = np.sqrt(self.appeal)
+        weights[: len(self.names)] += demand / (demand.sum() or 1) * weights[: len(self.names)].sum()
         return weights / weights.sum()
 
     def best_sorting(self, room: int) -> Sorting | None:
@@ -66,7 +68,7 @@ class Crowd:
         counts = np.where(self.is_category, 2 * FEWEST, 1) / (len(self) + (2 * FEWEST - 1) * len(self.names))
         for rivals, least in self._sortings(room):
             sorting = max(rivals, key=lambda each: counts[each.grouped & (each.values < room)].sum(), default=None)
-            if sorting is None or counts[sorting.grouped].sum() <= least:
+            if sorting is None or counts[sorting.grouped & (sorting.nouns | (sorting.values < room))].sum() <= least:
                 continue
             lopsided = counts[sorting.values == 0].sum() > NEARLY_ALL and np.count_nonzero(sorting.sound) < 2
             if not lopsided and not self._repeats_name(sorting):
@@ -81,14 +83,16 @@ class Crowd:
         clues, pages = self.clues, (len(self) - len(self.names)) / self.settings.page_size
         wide = len(self.names) > min(room, 2 * COMFORTABLE)
         if wide or len(self.names) > COMFORTABLE or pages > 1:
-            yield from (([self._by(level, 3, nouns=True)], 0) for level in clues.levels)
-            yield from (([self._by(facet, FEWEST, nouns=True)], 0.4) for facet in clues.types)
-        if wide or pages > (LONG if clues.levels else 1):
-            yield [self._by_kind()], 0.3
+            needed = wide or pages > 1
+            yield from (([self._by(level, 3, nouns=True)], 0 if needed else NEARLY_ALL) for level in clues.levels)
+            yield from (([self._by(facet, FEWEST, nouns=True)], 0.4 if needed else NEARLY_ALL) for facet in clues.types)
+        shelf = clues.problem.existing is not None and self.name in clues.problem.existing.labels.names
+        if wide or pages > (LONG if shelf else 1):
+            yield [self._by_kind(finer=wide or pages > LONG)], 0.3
         if wide or pages > LONG:
-            yield [self._by(clues.phrase, 2 * FEWEST, nouns=True)], 0.5
-            rivals = [clues.phrase, *clues.attributes, *([] if clues.titled else [clues.search])]
-            yield [self._by(facet, 2 * FEWEST) for facet in rivals] + ([self._by_words(room)] if wide else []), 0.25
+            rivals = [self._by(facet, 2 * FEWEST) for facet in (clues.phrase, *clues.attributes)]
+            rivals += [] if clues.titled else [self._by(clues.search, 2 * FEWEST, nouns=True)]
+            yield rivals + ([self._by_words(room)] if wide else []), 0.25 if pages <= LONG else 0.5
 
     def _by(self, facet: Facet, fewest: int, nouns: bool = False) -> Sorting:
         return self._sorting(facet.describing(self.samples), facet.name, fewest, nouns)
@@ -104,19 +108,30 @@ class Crowd:
         numbers[order] = np.arange(len(order))
         return Sorting(numbers[values], sound[order], lambda value: name(int(distinct[order[value]])), nouns)
 
-    def _by_kind(self) -> Sorting:
-        """A kind takes the name of a phrase that fits nearly all of it here: "Ceiling Fans" for "Fans"."""
+    def _by_kind(self, finer: bool) -> Sorting:
+        """A kind takes the name of a phrase that fits nearly all of it here: "Ceiling Fans" for "Fans".
+
+        With `finer`, the kind that the crowd is named after is divided by its phrases.
+        """
         kind, phrase = self.clues.kind, self.clues.phrase
         kinds = kind.describing(self.samples, 0.4)
         held = self.samples.values[kind.of_product[self.samples.values] >= 0]
-        phrases = phrase.describing(
-            Rows.from_pairs(kind.of_product[held], held, kind.of_product[held].max(initial=0) + 1), NEARLY_ALL
-        )
+        distinct, numbers = np.unique(kind.of_product[held], return_inverse=True)
+        phrases = phrase.describing(Rows.from_pairs(numbers, held, len(distinct)), NEARLY_ALL)
+        first_phrase = int(kinds.max()) + 1
 
         def name(value: int) -> str:
-            return kind.name(value) if phrases[value] < 0 else phrase.name(phrases[value])
+            if value >= first_phrase:
+                return phrase.name(value - first_phrase)
+            fitting = phrases[np.searchsorted(distinct, value)]
+            return kind.name(value) if fitting < 0 else phrase.name(fitting)
 
-        return self._sorting(kinds, name, FEWEST, nouns=True)
+        sorting = self._sorting(kinds, name, FEWEST, nouns=True)
+        if finer and len(sorting.sound) and self._repeats_name(sorting):
+            within = phrase.describing(self.samples, 0.3)
+            kinds = np.where(sorting.values != 0, kinds, np.where(within >= 0, first_phrase + within, NONE))
+            return self._sorting(kinds, name, FEWEST, nouns=False)
+        return sorting
 
     def _by_words(self, room: int) -> Sorting:
         """By words that several subcategories have in their names, each time the one that the most items have."""

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from algorithms.arrays import Floats
+from algorithms.arrays import Floats, Longs
 from algorithms.demand.coverage import Coverage, measure
 from algorithms.problem import Problem, Progress, silent
 from algorithms.publishing.clues import Clues
@@ -10,6 +10,7 @@ from algorithms.publishing.grouping import group
 from algorithms.publishing.limits import Limits, anchored, prune, trim
 from algorithms.publishing.naming import name_covers, name_the_rest
 from algorithms.publishing.placement import place_leftovers
+from algorithms.publishing.wording import name_key
 from algorithms.settings import BuildSettings
 from algorithms.tree import Tree
 
@@ -38,6 +39,7 @@ def _publish(tree: Tree, problem: Problem, settings: BuildSettings, progress: Pr
     progress("Grouping and naming categories", 0.0)
     appeal = _appeal(tree, coverage)
     tree = group(name_covers(tree, clues, coverage), clues, settings, appeal, first_id, with_leftovers)
+    tree = _without_namesakes(tree, problem, settings, given, first_id)
     if 0 < settings.max_categories < len(tree):
         worth = _worth(tree, measure(tree, problem.sets, settings))
         tree = trim(tree, worth, settings.max_categories, limits.width)
@@ -52,6 +54,26 @@ def _within_reach(tree: Tree, problem: Problem, settings: BuildSettings) -> tupl
     coverage = measure(tree, problem.sets, settings)
     pruned = prune(tree, _worth(tree, coverage), Limits.of(settings))
     return pruned, coverage if pruned is tree else measure(pruned, problem.sets, settings)
+
+
+def _without_namesakes(tree: Tree, problem: Problem, settings: BuildSettings, given: Longs, first_id: int) -> Tree:
+    """A category in a group of its own name dissolves into that if no search loses, else that becomes "All Saws"."""
+    ids, names, parent = tree.labels.ids, tree.labels.names.copy(), tree.parent
+    grouped = np.flatnonzero((parent >= 0) & (ids[parent] >= first_id) & (names != ""))
+    keys = {node: name_key(names[node]) for node in np.unique(parent[grouped]).tolist()}
+    namesakes = [node for node in grouped.tolist() if name_key(names[node]) == keys[parent[node]]]
+    if not namesakes:
+        return tree
+    dissolved = np.zeros(len(tree), bool)
+    dissolved[np.array(namesakes)[np.unique(parent[namesakes], return_index=True)[1]]] = True
+    dissolved &= ~anchored(tree) & ~np.isin(ids, given) & ~dissolved[parent]
+    dissolved &= tree.children.sizes + tree.children.sizes[parent] - 1 <= Limits.of(settings).width
+    before, after = (measure(version, problem.sets, settings) for version in (tree, tree.without(dissolved)))
+    dissolved[before.category[after.earned < before.earned]] = False
+    for node in namesakes:
+        if not dissolved[node] and not names[parent[node]].startswith("All "):
+            names[parent[node]] = f"All {names[parent[node]]}"
+    return tree.relabelled(names=names).without(dissolved)
 
 
 def _earnings(tree: Tree, coverage: Coverage) -> Floats:

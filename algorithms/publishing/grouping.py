@@ -3,7 +3,6 @@
 import numpy as np
 
 from algorithms.arrays import Floats, Ints, Rows
-from algorithms.publishing import wording
 from algorithms.publishing.clues import Clues, samples_of
 from algorithms.publishing.crowd import COMFORTABLE, NONE, Crowd
 from algorithms.publishing.limits import Limits, levels_needed, needs_of
@@ -37,7 +36,6 @@ class _Grouping:
         self.parent = tree.parent.copy()
         self.homes = tree.own.owners()  # per entry of `tree.own.values`
         self.appeal = appeal
-        self.keys = list(map(wording.name_key, tree.labels.names))
         self.new: list[tuple[int, str, float]] = []  # parent, name and appeal of each group
 
     def organise(self, node: int, children: Ints, with_products: bool) -> None:
@@ -72,16 +70,11 @@ class _Grouping:
             if len(loose) or len(inside) > 1:
                 appeal = self.appeal[inside].sum() + len(loose) / self.tree.product_count
                 last = number >= len(split.names) - split.trailing
-                self.new.append((node, self._told_apart(group_name, inside), -number if last else appeal))
+                self.new.append((node, group_name, -number if last else appeal))
                 made.append(
                     (len(self.tree) + len(self.new) - 1, group_name, inside, loose, budget - 1, self.limits.width)
                 )
         return made
-
-    def _told_apart(self, name: str, inside: Ints) -> str:
-        """A group around a category of the same name becomes "All Faucets"."""
-        key = wording.name_key(name)
-        return f"All {name}" if name and any(self.keys[category] == key for category in inside.tolist()) else name
 
     def _choose(self, name: str, categories: Ints, entries: Ints, budget: int, room: int) -> Split:
         """The best split that leaves every group able to meet the limits."""
@@ -100,7 +93,10 @@ class _Grouping:
         groups = np.full(len(sizes), NONE, np.int32)
         if len(categories) > room:
             order = best.groups[: len(categories)] if best else groups[: len(categories)]
-            groups[: len(categories)] = self._packed(self.needs[categories], order, budget - 1)
+            needs, width = self.needs[categories], self.limits.width
+            groups[: len(categories)] = self._packed(
+                needs, order, levels_needed(needs.tolist(), width, width - room) - 1
+            )
         return Split(groups, [""] * (groups.max() + 1))
 
     def _without_overflow(self, split: Split, needs: Ints, budget: int) -> Split:
@@ -119,7 +115,7 @@ class _Grouping:
     def _packed(self, needs: Ints, order: Ints, budget: int) -> Ints:
         """Fill as few groups as can be. The tallest go first, so no group is left with a gap."""
         width = self.limits.width
-        capacity = width ** min(budget, int(needs.max()) + len(needs).bit_length() + 1)
+        capacity = width**budget
         bins = np.empty(len(needs), np.int32)
         filled = 0
         for item in np.lexsort((order, -needs)).tolist():

@@ -30,11 +30,12 @@ def name_covers(tree: Tree, clues: Clues, coverage: Coverage) -> Tree:
     covered = np.flatnonzero(coverage.covered & (names[coverage.category] == ""))
     order = np.lexsort((-coverage.similarity[covered], -sets.weights[covered], sets.sources[covered] != Source.SEARCH))
     categories, first = np.unique(coverage.category[covered[order]], return_index=True)
+    samples = samples_of(tree) if len(categories) and clues.titled else None
     for category, best in zip(categories.tolist(), covered[order[first]].tolist(), strict=True):
-        text = sets.texts[best]
-        names[category] = (
-            clues.words.tidy(text) if sets.sources[best] == Source.SEARCH else candidate_name(text, sets.sources[best])
-        )
+        if sets.sources[best] == Source.SEARCH:
+            names[category] = clues.words.tidy(sets.texts[best], samples[category] if samples else None)
+        else:
+            names[category] = candidate_name(sets.texts[best], sets.sources[best])
     return tree.relabelled(names=names)
 
 

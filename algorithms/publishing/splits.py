@@ -3,16 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
 from algorithms.arrays import Flags, Floats, Ints, Longs
 from algorithms.publishing import wording
 from algorithms.publishing.clustering import cluster
-from algorithms.publishing.crowd import COMFORTABLE, FEWEST, NONE, Crowd, Sorting
+from algorithms.publishing.crowd import COMFORTABLE, FEWEST, HUGE, NONE, Crowd, Sorting
 from algorithms.publishing.words import unit_rows, weighted_by_rarity
-from algorithms.rules import attribute_label
+from algorithms.rules import attribute_label, names_a_kind
+
+MOST_DEPARTMENTS = 28
+RUN = 12  # pages of products in a run of the alphabet
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,16 +41,19 @@ def splits(crowd: Crowd, room: int) -> Iterator[Split]:
     if sorting:
         groups = np.where(sorting.grouped, np.append(np.cumsum(sorting.sound), 0)[sorting.values] - 1, groups)
     plain = _with_value_lists(crowd, Split(groups, [sorting.name(value) for value in values if sorting]))
+    endless = crowd.clues.titled and not sorting and len(crowd) - len(crowd.names) > HUGE * crowd.settings.page_size
+    if endless and room > 1:
+        yield _by_alphabet(crowd, room, with_products=True)
     if plain.links(crowd) <= room:
         yield _with_rest(crowd, plain, room)
     if sorting and sorting.nouns and len(sorting.sound) > room > 2 and not _has_short_tail(crowd, plain, room):
-        count = min(room - 1 - plain.trailing, 2 * COMFORTABLE, max(len(sorting.sound) // 3, 2))
+        count = min(room - 1 - plain.trailing, MOST_DEPARTMENTS, max(len(sorting.sound) // 3, 2))
         for attempt in (count, count // 2):
             yield _departments(crowd, sorting, plain, max(attempt, 2))
     if plain.names:
         yield _with_rest(crowd, plain, room)
     if len(crowd.names) > room > 1:
-        yield _by_alphabet(crowd, room)
+        yield _by_alphabet(crowd, room, with_products=False)
 
 
 def _has_short_tail(crowd: Crowd, split: Split, room: int) -> bool:
@@ -59,6 +65,8 @@ def _has_short_tail(crowd: Crowd, split: Split, room: int) -> bool:
 def _with_value_lists(crowd: Crowd, split: Split) -> Split:
     """Subcategories that are named after values of one attribute, such as brands, go under "Shop by Brand"."""
     for facet in crowd.clues.attributes:
+        if names_a_kind(facet.attribute):
+            continue
         alone = np.flatnonzero(split.groups[: len(crowd.names)] == NONE)
         if len(alone) <= COMFORTABLE // 2:
             break
@@ -112,16 +120,32 @@ def _name_of(values: Longs, sorting: Sorting, weights: Floats) -> str:
     return wording.listed([sorting.name(value) for value in shown]) if shown else ""
 
 
-def _by_alphabet(crowd: Crowd, room: int) -> Split:
-    """The most searched subcategories stay, and the others go into runs such as "A to F"."""
-    run_length = min(room, 2 * COMFORTABLE)
-    staying = min(COMFORTABLE, max(room - len(crowd.names) // run_length - 1, 0) // 2)
-    keys = [name.upper() for name in crowd.names]
-    order = sorted(np.argsort(-crowd.appeal, kind="stable")[staying:].tolist(), key=keys.__getitem__)
-    runs = np.array_split(order, min(room - staying, max(-(-len(order) // run_length), 2), len(order)))
+def _by_alphabet(crowd: Crowd, room: int, with_products: bool) -> Split:
+    """For what nothing else tells apart, such as films. The most searched stay, and the others go into runs: "A–F"."""
+    titles = crowd.clues.problem.catalog.titles
+    loose = crowd.samples.values[crowd.samples.offsets[len(crowd.names)] :].tolist() if with_products else []
+    texts = np.array([_alphabetised(text) for text in (*crowd.names, *(titles[product] for product in loose))])
+    loads = np.where(crowd.is_category, 1 / min(room, 2 * COMFORTABLE), 1 / (RUN * crowd.settings.page_size))
+    count = int(np.clip(np.ceil(loads[: len(texts)].sum()), 2, room))
+    staying = np.argsort(-crowd.appeal, kind="stable")[: min(COMFORTABLE, (room - count) // 2)]
+    items = np.delete(np.arange(len(texts)), staying)
+    for length in (1, 2, 3):
+        starts, letters = np.unique(texts[items].astype(f"U{length}"), return_inverse=True)
+        if len(starts) > 1:
+            break
+    letter_loads = np.bincount(letters, loads[items])
+    runs = ((np.cumsum(letter_loads) - letter_loads / 2) / letter_loads.sum() * count).astype(int)
     split = Split(np.full(len(crowd), NONE, np.int32), [])
-    for run in runs:
-        split.groups[run] = len(split.names)
-        first, last = (keys[item][:2].strip().title() for item in (run[0], run[-1]))
-        split.names.append(f"{wording.more(crowd.name)}, {first} to {last}" if first else "")
-    return replace(split, trailing=len(runs))
+    for run in np.unique(runs):
+        held = np.zeros(len(crowd), bool)
+        held[items[runs[letters] == run]] = True
+        span = "–".join(dict.fromkeys(starts[runs == run][[0, -1]].tolist()))
+        if crowd.sizes[held].sum() >= crowd.settings.min_products:
+            split = split.with_last(held, f"{crowd.name.partition(': ')[0] or 'Products'}: {span}")
+    return split
+
+
+def _alphabetised(text: str) -> str:
+    """The first three letters that count. All that starts with no letter comes first, under "#"."""
+    letters = "".join(filter(str.isalnum, text.lower().removeprefix("the ")[:8]))[:3]
+    return letters.title() if letters[:1].isalpha() else "#"

@@ -1,7 +1,9 @@
 """The little English that names need. In another language nothing here matches, and words stay as they are."""
 
+import html
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 
 from algorithms.tree import ROOT_NAME
 
@@ -20,11 +22,13 @@ QUALITIES = _words("""
     almond beige biscuit bisque black blue brown charcoal clear cream gray green grey ivory maroon multi multicolor
     natural navy olive orange pink platinum purple red silver tan teal white yellow
     aluminum brass bronze chrome copper gold graphite leather metal metallic nickel stainless stainless-steel steel
-    assorted color colour dark discontinued finish large left light-duty medium new only long tall thick wide refurbished right small
+    assorted color colour dark discontinued finish large left light-duty long medium new only refurbished
+    right small tall thick wide
 """)
 UNITS = _words("cm cu ft gal inch kg lb ml mm oz qt sq each pack pair piece count size edition series collection")
 # Nouns that need the word before them: a "trim kit" has nothing to do with a "first aid kit".
 VAGUE_NOUNS = _words("assembly combo bundle kit set system unit")
+CATCH_ALLS = _words("general misc miscellaneous other others uncategorised uncategorized unknown")
 UNCOUNTED = _words("""
     art audio carpet cement concrete cookware decor equipment fabric food footwear furniture glass glue grout hardware
     jewellery jewelry lumber luggage mac memory mulch music oil paint paper plywood psp software soil storage tape tile
@@ -33,9 +37,11 @@ UNCOUNTED = _words("""
 """)
 _IRREGULAR = {"knife": "knives", "mouse": "mice", "scarf": "scarves", "shelf": "shelves", "lens": "lenses"}
 _SINGULARS = {many: one for one, many in _IRREGULAR.items()} | {one: one for one in _IRREGULAR}
+_ENTITY = re.compile(r"&#?\w+;")
 _HISSING = ("ch", "sh", "ss", "x")
 
 
+@lru_cache(maxsize=100_000)
 def stem(word: str) -> str:
     """What the singular and the plural of a word in lower case have in common."""
     if word in _SINGULARS:
@@ -62,13 +68,26 @@ def plural(name: str) -> str:
     return name if lower.endswith("s") else name + "s"
 
 
+def plain(text: str) -> str:
+    """Without HTML entities and trademark signs."""
+    return _ENTITY.sub(lambda found: html.unescape(found[0]), text).replace("®", "").replace("™", "")
+
+
 def tidy(text: str) -> str:
-    """Single spaces, and a capital for each word that has none, except for small words."""
-    words = text.split()
+    """Single spaces, no echo at the end ("tv mounts tv"), and capitals for all but small words that have none."""
+    words = plain(text).split() or text.split()
+    while len(words) > 1 and _echoes([word.lower() for word in words]):
+        words.pop()
     return " ".join(
         word if not word.islower() or (place and word in SMALL_WORDS) else word[0].upper() + word[1:]
         for place, word in enumerate(words)
     )
+
+
+def _echoes(words: list[str]) -> bool:
+    """True of "fans fans", but not of "duran duran" or "side by side"."""
+    *earlier, before, last = words
+    return last.isalpha() and before not in SMALL_WORDS and (last in earlier or (last == before and last[-1] == "s"))
 
 
 def listed(names: Sequence[str]) -> str:
@@ -84,8 +103,8 @@ def listed(names: Sequence[str]) -> str:
 
 def more(name: str) -> str:
     """For what is left of a category once its subcategories have taken their share."""
-    plain = name not in ("", ROOT_NAME) and not re.search("^More |^Shop by |[,&]", name)
-    return f"More {name}" if plain else "More Products"
+    simple = name not in ("", ROOT_NAME) and not re.search("^More |^Shop by |[,&:]", name)
+    return f"More {name}" if simple else "More Products"
 
 
 def name_key(name: str) -> str:

@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-import html
 import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from difflib import get_close_matches
 from functools import cached_property
 from itertools import chain, count
-from os.path import commonprefix
 
 import numpy as np
 from scipy import sparse
@@ -17,7 +16,7 @@ from scipy import sparse
 from algorithms.arrays import Flags, Ints, Rows
 from algorithms.publishing import wording
 
-_WORD = re.compile(r"[^\W_](?:[^®™]*[^\W_])?")  # a token without the punctuation around it
+_WORD = re.compile(r"[^\W_](?:.*[^\W_])?")  # a token without the punctuation around it
 _BATCH = 20_000  # texts split at once, to bound memory
 
 
@@ -79,24 +78,38 @@ class Words:
         spelling = self.spellings[word]
         return len(spelling) > 2 and spelling[0].isalpha() and spelling.lower() not in wording.UNITS
 
-    def tidy(self, text: str) -> str:
-        """Without repeated words, and with capitals as these texts write them: "lg tvs tv" becomes "LG TVs"."""
-        tokens: dict[str | int, str] = {}
-        for place, token in enumerate(text.split()):
-            stem, spelled = self._respelled(token)
-            tokens.setdefault(stem if stem in self.numbers and stem.isalpha() and len(stem) > 2 else place, spelled)
-        return wording.tidy(" ".join(tokens.values()))
+    def tidy(self, text: str, near: Ints | None = None) -> str:
+        """With capitals as these texts write them ("LG TVs"), and slips corrected to words of the texts `near`."""
+        return wording.tidy(" ".join([self._respelled(token, near) for token in text.split()]))
 
-    def _respelled(self, token: str) -> tuple[str, str]:
+    def plural(self, name: str, attested: bool) -> str:
+        """The plural, in English; with `attested`, only one that these texts use."""
+        many = wording.plural(name)
+        return many if self.english and (not attested or many.split()[-1].lower() in self._lower_forms) else name
+
+    @cached_property
+    def _lower_forms(self) -> set[str]:
+        return set(map(str.lower, self.bare))
+
+    def _respelled(self, token: str, near: Ints | None) -> str:
         lower = token.lower()
-        stem = wording.stem(lower)
-        if stem not in self.numbers:
-            return stem, lower if lower in wording.SMALL_WORDS else token
-        spelling = self.spellings[self.numbers[stem]]
+        word = self.numbers.get(wording.stem(lower))
+        if word is None:
+            if lower in wording.SMALL_WORDS:
+                return lower
+            return self._corrected(token, near) if near is not None and len(token) > 3 and token.isalpha() else token
+        spelling = self.spellings[word]
         if spelling.isupper() and len(spelling) > 4 and spelling.isalpha():
-            return stem, lower
-        shared = len(commonprefix([lower, spelling.lower()]))
-        return stem, spelling[:shared] + lower[shared:]
+            return lower
+        shared = min(len(spelling), len(lower))
+        return spelling[:shared] + lower[shared:] if spelling[:shared].lower() == lower[:shared] else token
+
+    def _corrected(self, token: str, near: Ints) -> str:
+        lower = token.lower()
+        known = (self.spellings[word] for word in set(self.of_text.take(near).values.tolist()))
+        rivals = {spelling.lower(): spelling for spelling in known if spelling[0].lower() == lower[0]}
+        closest = get_close_matches(lower, [each for each in rivals if abs(len(each) - len(lower)) < 2], 1, 0.8)
+        return rivals[closest[0]] if closest else token
 
     def vectors(self) -> sparse.csr_array:
         """Texts by words: tf-idf, in rows of length 1."""
@@ -128,13 +141,16 @@ class Words:
         """Per token, the number of its clause, and whether it is an aside, which lasts until a dash or bracket."""
         first = np.diff(self.texts, prepend=-1) > 0
         numeric = self._flags([form[0].isdigit() for form in self.forms])
-        dashed = np.roll(self._flags([form[-1] in "-–—|" for form in self.forms]), 1) & ~first
+        dashed = np.roll(self._flags([form[-1] in "-–—|/" and form != "w/" for form in self.forms]), 1) & ~first
         dashes = np.cumsum(dashed, dtype=np.int32)
         specifications = dashed & numeric & (dashes > np.maximum.accumulate(dashes * first) + 1)  # "- 4GB Memory"
         inches = self._flags([form == "in" for form in self.forms]) & np.roll(numeric, 1)
         opens_aside = self._flags(list(map(_opens_aside, self.forms))) & ~inches & ~first | specifications
         opens = opens_aside | first | dashed | np.roll(self._flags([form[-1] in ")]" for form in self.forms]), 1)
-        aside = opens_aside[opens][np.cumsum(opens, dtype=np.int32) - 1]
+        stretches = np.cumsum(opens, dtype=np.int32) - 1
+        slashes = self._flags([form == "/" for form in self.forms])
+        between_slashes = np.roll(slashes, 1)[opens] & slashes[_last_of_runs(stretches)]
+        aside = (opens_aside[opens] | between_slashes)[stretches]
         opens |= np.roll(self._flags([form[-1] in ",;:" for form in self.forms]), 1)
         return np.cumsum(opens, dtype=np.int32), aside
 
@@ -162,7 +178,7 @@ def unit_rows(matrix: sparse.csr_array) -> sparse.csr_array:
 def _bare(form: str) -> str:
     if form.isalnum():
         return form
-    found = _WORD.search(html.unescape(form))
+    found = _WORD.search(wording.plain(form))
     return found[0] if found else ""
 
 
@@ -172,7 +188,7 @@ def _stem(bare: str) -> str:
 
 
 def _opens_aside(form: str) -> bool:
-    return form[0] in "([" or form.lower() in wording.PREPOSITIONS or form in ("/", "w/")
+    return form[0] in "([" or form.lower() in wording.PREPOSITIONS or form == "w/"
 
 
 def _may_be_noun(bare: str) -> bool:
