@@ -11,8 +11,8 @@ LONGEST_COMMENT = 5000
 
 def add_comment(revision: Revision, author: User, category: int, text: str) -> Comment:
     tree_of(revision).position(category)
-    if not 0 < len(text.strip()) <= LONGEST_COMMENT:
-        raise Refused(f"A comment needs some text, of at most {LONGEST_COMMENT:,} characters.")
+    if not 0 < len(text.strip()) <= LONGEST_COMMENT or "\0" in text:
+        raise Refused(f"A comment needs plain text, of at most {LONGEST_COMMENT:,} characters.")
     return revision.taxonomy.comments.create(category=category, author=author, text=text.strip())
 
 

@@ -145,7 +145,7 @@ def _following(base: Revision, author: User | None, summary: str, dataset: Datas
 
 def _draft(revision: Revision, tree: Tree, base: Revision | None) -> Draft:
     revision.next_id = max(revision.next_id, int(tree.labels.ids.max()) + 1)
-    revision.metrics = asdict(measure_new(revision, tree).metrics)
+    revision.metrics = asdict(measure_new(revision, tree, base).metrics)
     revision.measured_by = problem_key(revision.taxonomy.project, revision.dataset)
     if base and _same_catalog(base, revision):
         patch = Patch.between(tree_of(base), tree)

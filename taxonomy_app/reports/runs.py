@@ -2,12 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
-from typing import Any, NamedTuple
+from math import isnan
+from typing import NamedTuple
 
 import numpy as np
 from django.db.models import QuerySet
 
 from algorithms.demand.coverage import measure
+from algorithms.demand.sets import Sets
 from algorithms.diff import diff
 from algorithms.editing.patches import patched
 from algorithms.settings import BuildSettings
@@ -19,7 +21,7 @@ from taxonomy_app.reports.outline import Sketch, sketch
 from taxonomy_app.reports.prices import Price
 from taxonomy_app.reports.problem import yardstick_of
 from taxonomy_app.reports.trees import state_of, tree_of
-from taxonomy_app.reports.uncovered import SourceName, asked_set, row_of, sets_of
+from taxonomy_app.reports.uncovered import SourceName, asked_set, sets_of
 
 MOST_ADJUSTABLE = 40
 
@@ -65,13 +67,15 @@ def settings_at(taxonomy: Taxonomy, tree: Tree, node: int) -> BuildSettings:
 
 
 def rerun_defaults(revision: Revision, category: int) -> tuple[BuildSettings, list[Adjustment]]:
-    """What a re-run starts from: its open proposal, else its last accepted run, else a quick run like its parent's."""
+    """What a re-run starts from: the run in hand, else the last accepted one, else a quick run like its parent's."""
     taxonomy, tree = revision.taxonomy, tree_of(revision)
-    node, proposal = tree.position(category), proposal_for(taxonomy, category)
-    run: dict[str, Any] = taxonomy.runs.get(str(category), {})
-    if proposal:
-        run = {"settings": proposal.settings, "searches": proposal.searches}
-    if "searches" not in run:
+    node = tree.position(category)
+    if job := running_job(taxonomy, category):
+        run = job.arguments
+    else:
+        run = proposals_of(taxonomy).filter(category=category).values("settings", "searches").last()
+        run = run or taxonomy.runs.get(str(category), {})
+    if "searches" not in run:  # never re-run, though the root may have been built
         settings = settings_at(taxonomy, tree, node)
         return (settings if node == ROOT else replace(settings, effort="quick")), []
     remembered = [Adjustment(**fields) for fields in run["searches"]]
@@ -82,22 +86,16 @@ def rerun_defaults(revision: Revision, category: int) -> tuple[BuildSettings, li
 def adjustable(revision: Revision, node: int, adjustments: Sequence[Adjustment]) -> list[Adjustable]:
     """The searches that already have an adjustment, then the heaviest that lie mostly in this subtree."""
     state = state_of(revision)
-    sets, rows = state.problem.sets, []
+    sets = state.problem.sets
     mostly_inside = np.flatnonzero(2 * shared_with(state, node) > sets.products.sizes)
     heaviest = mostly_inside[np.argsort(-sets.weights[mostly_inside], kind="stable")[:MOST_ADJUSTABLE]]
     listed = {(one.search, one.source): one for one in adjustments if one.search is not None}
     for text in sets.texts[heaviest]:
         listed.setdefault((text, "search"), Adjustment(search=text))
-    for (text, source), adjustment in listed.items():
-        asked = asked_set(revision, text, source)
-        covered = (
-            measure(state.tree, asked, state.yardstick).covered[0]
-            if source != "search"
-            else state.coverage.covered[row_of(sets, text)]
-        )
-        threshold = None if np.isnan(asked.thresholds[0]) else float(asked.thresholds[0])
-        rows.append(Adjustable(adjustment, float(asked.weights[0]), threshold, bool(covered)))
-    return rows
+    asked = sum((asked_set(revision, text, source) for text, source in listed), Sets.none())
+    thresholds = [None if isnan(threshold) else threshold for threshold in asked.thresholds.tolist()]
+    covered = measure(state.tree, asked, state.yardstick).covered.tolist()
+    return list(map(Adjustable, listed.values(), asked.weights.tolist(), thresholds, covered))
 
 
 def proposals_of(taxonomy: Taxonomy) -> QuerySet[Proposal]:

@@ -37,6 +37,8 @@ def swaps_so_far(revision: Revision, node: int, steps: int | None = None) -> tup
     if untried := [name for name in asked if name not in tried]:
         swaps = preview_rebuilds(state.tree, node, state.problem, settings, untried, state.metrics)
         tried.update((swap.attribute, swap) for swap in swaps)
+    if steps and len(asked) < len(names) and not any(tried[name].metrics for name in asked):
+        return swaps_so_far(revision, node, steps + 1)  # refusals alone are not worth showing
     ranked = sorted((tried[name] for name in asked), key=best_first)
     priced = [
         PricedSwap(swap, names[swap.attribute], swap.metrics and change_between(state.metrics, swap.metrics))

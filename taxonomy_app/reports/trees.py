@@ -56,12 +56,15 @@ def tree_of(revision: Revision) -> Tree:
 
 def state_of(revision: Revision) -> Live:
     """The revision's tree, measured on its own data by the project's current yardstick."""
-    return _measure(revision, lambda: tree_of(revision))
+    key = problem_key(revision.taxonomy.project, revision.dataset)
+    return states.get((revision.state, key)) or _measure(revision, tree_of(revision), key, None)
 
 
-def measure_new(revision: Revision, tree: Tree) -> Live:
-    """`state_of` a revision that is not stored yet."""
-    return _measure(revision, lambda: trees.put(revision.state, tree))
+def measure_new(revision: Revision, tree: Tree, base: Revision | None) -> Live:
+    """`state_of` a revision that is not stored yet. Stepping from the state of `base` saves what work it can."""
+    key = problem_key(revision.taxonomy.project, revision.dataset)
+    trees.put(revision.state, tree)
+    return states.get((revision.state, key)) or _measure(revision, tree, key, base and states.get((base.state, key)))
 
 
 def live_revision(project: Project) -> Revision | None:
@@ -83,17 +86,9 @@ def undo_and_redo(revision: Revision) -> tuple[str | None, str | None]:
     return edit_after(revision.undo_to), edit_after(redone)
 
 
-def _measure(revision: Revision, tree: Callable[[], Tree]) -> Live:
+def _measure(revision: Revision, tree: Tree, key: str, near: Live | None) -> Live:
     project = revision.taxonomy.project
-    key = problem_key(project, revision.dataset)
-    if state := states.get((revision.state, key)):
-        return state
-    # Stepping from the state last measured for this taxonomy saves rescoring after a rename or a lock.
-    if last := states.get((revision.taxonomy.pk, key)):
-        state = last.step(tree())
-    else:
-        state = Live.of(tree(), problem_of(project, revision.dataset), yardstick_of(project))
-    states.put((revision.taxonomy.pk, key), state)
+    state = near.step(tree) if near else Live.of(tree, problem_of(project, revision.dataset), yardstick_of(project))
     return states.put((revision.state, key), state)
 
 

@@ -27,7 +27,15 @@ document.addEventListener("edited", () => {
   modal.hide();
   document.getElementById("announcer").textContent = document.getElementById("summary").textContent;
   for (const refusal of document.querySelectorAll(".toast[data-kind=error]")) refusal.hidden = true;
-  if (document.activeElement === document.body) selectedRow()?.focus();
+});
+
+// When a redraw takes the focused control away, the keyboard carries on in the same pane.
+let focused = null;
+document.addEventListener("focusin", ({ target }) => (focused = { target, pane: target.closest(".pane")?.id }));
+document.addEventListener("htmx:afterSettle", () => {
+  if (!focused || focused.target.isConnected || document.activeElement !== document.body) return;
+  const landing = focused.pane && document.querySelector(`#${focused.pane} [data-landing]`);
+  (landing || selectedRow())?.focus({ preventScroll: true });
 });
 
 document.addEventListener("click", ({ target }) => {

@@ -31,3 +31,6 @@ document.addEventListener("htmx:configRequest", ({ detail }) => {
   const open = [...document.querySelectorAll(".branch[aria-expanded=true]")];
   detail.headers["X-Open-Categories"] = open.map((row) => row.dataset.id).join();
 });
+
+// htmx wires up new controls only once they settle, and a quick typist would get there first.
+htmx.config.defaultSettleDelay = 0;

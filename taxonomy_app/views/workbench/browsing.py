@@ -1,7 +1,7 @@
 """The page, and the fragments that only read."""
 
 from django.http import HttpResponse
-from django.shortcuts import render
+from django.shortcuts import redirect, render
 from django.urls import path
 from django.views.decorators.http import require_safe
 from django.views.decorators.vary import vary_on_headers
@@ -14,7 +14,7 @@ from taxonomy_app.models import Project, Taxonomy
 from taxonomy_app.reports.outline import Outline
 from taxonomy_app.reports.swaps import swaps_so_far
 from taxonomy_app.views.base import Request, project_view
-from taxonomy_app.views.workbench.panes import FIRST_PANES, PANES, context_for, redrawn
+from taxonomy_app.views.workbench.panes import FIRST_PANES, PANES, context_for, flagged, redrawn
 from taxonomy_app.views.workbench.screen import Screen, valid
 
 DEPENDS_ON = {
@@ -41,6 +41,9 @@ def workbench(request: Request, project: Project, tree: Taxonomy) -> HttpRespons
     """The page or, for htmx, the panes that it names with `pane`, or else those whose parameters it gives."""
     screen = Screen(request, tree)
     if not request.htmx:
+        if screen["version"] and screen.revision.editable:  # the newest is not pinned, so that it can be edited
+            screen.change({"version": ""})
+            return redirect(screen.url)
         return render(request, "workbench/page.html", context_for(screen, FIRST_PANES))
     named = [pane for pane in PANES if pane in request.GET.getlist("pane")]
     return redrawn(screen, *named or [pane for pane, names in DEPENDS_ON.items() if names & request.GET.keys()])
@@ -52,7 +55,12 @@ def children(request: Request, project: Project, tree: Taxonomy) -> HttpResponse
     screen = Screen(request, tree)
     screen.require_category()
     rows = Outline(screen.state).page(screen.node, **valid(ChildrenSerializer, request.GET))
-    context = {"rows": rows, "editing": screen.editing, "selected": screen.shown.get("category")}
+    context = {
+        "rows": rows,
+        "editing": screen.editing,
+        "flagged": flagged(screen),
+        "selected": screen.shown.get("category"),
+    }
     return render(request, "workbench/outline.html#rows", context)
 
 

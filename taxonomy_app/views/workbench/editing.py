@@ -101,14 +101,14 @@ def step(request: Request, project: Project, tree: Taxonomy, backward: bool) -> 
 def comment(request: Request, project: Project, tree: Taxonomy) -> HttpResponse:
     screen = Screen(request, tree)
     add_comment(screen.revision, request.user, screen.require_category(), request.POST.get("text", ""))
-    return redrawn(screen, "category")
+    return redrawn(screen, "outline", "category")
 
 
 @project_view()
 @require_POST
 def uncomment(request: Request, project: Project, tree: Taxonomy, comment_id: int) -> HttpResponse:
     delete_comment(get_object_or_404(tree.comments, pk=comment_id), request.user)
-    return redrawn(Screen(request, tree), "category")
+    return redrawn(Screen(request, tree), "outline", "category")
 
 
 @project_view()

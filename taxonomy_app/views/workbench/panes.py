@@ -57,9 +57,15 @@ def outline(screen: Screen) -> Context:
     if screen["find"].strip():
         found = find_categories(tree, screen["find"])
         matches = [(rows.branch(node), place_of(tree, node).above) for node in found[:PAGE].tolist()]
-        return {"matches": matches, "count": len(found)}
+        return {"matches": matches, "count": len(found), "flagged": flagged(screen)}
     opened = screen.request.headers.get("X-Open-Categories", "").split(",")
-    return {"rows": rows.unfolded(screen.node, set(opened)), "count": len(tree) - 1}
+    return {"rows": rows.unfolded(screen.node, set(opened)), "flagged": flagged(screen)}
+
+
+def flagged(screen: Screen) -> dict[str, set[int]]:
+    """The categories that have comments, and those with a proposal to decide on."""
+    tables = {"comments": screen.taxonomy.comments, "proposals": runs.proposals_of(screen.taxonomy)}
+    return {name: set(rows.values_list("category", flat=True)) for name, rows in tables.items()}
 
 
 def category(screen: Screen) -> Context:
@@ -95,14 +101,14 @@ def searches_tab(screen: Screen) -> Context:
 def rerun_tab(screen: Screen) -> Context:
     if not screen.editing:
         return {}
-    if job := runs.running_job(screen.taxonomy, screen.category_id):
-        return {"job": job}
+    job = runs.running_job(screen.taxonomy, screen.category_id)
     settings, adjustments = runs.rerun_defaults(screen.revision, screen.category_id)
     proposal, form = runs.proposal_for(screen.taxonomy, screen.category_id), RerunForm(initial=asdict(settings))
     current = proposal and proposal.base_id == screen.revision.pk
     return {
+        "job": job,
         "proposal": proposal,
-        "review": runs.review(proposal) if proposal and current else None,
+        "review": runs.review(proposal) if proposal and current and not job else None,
         "basics": [form[name] for name in RERUN_BASICS],
         "advanced": [field for field in form if field.name not in RERUN_BASICS],
         "bulk": next((one for one in adjustments if one.search is None), None),

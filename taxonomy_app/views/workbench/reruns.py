@@ -45,7 +45,7 @@ def accept(request: Request, project: Project, tree: Taxonomy, proposal_id: int)
 @require_POST
 def discard(request: Request, project: Project, tree: Taxonomy, proposal_id: int) -> HttpResponse:
     reruns.discard(get_object_or_404(proposals_of(tree), pk=proposal_id))
-    return redrawn(Screen(request, tree), "category")
+    return redrawn(Screen(request, tree), "outline", "category")
 
 
 def _watching(screen: Screen, job: Job) -> HttpResponse:

@@ -155,6 +155,11 @@ def test_the_live_tree_and_older_versions_are_read_only_and_can_be_copied(desk, 
         assert "Copy to edit" in response.text
 
 
+def test_a_link_to_the_newest_version_opens_it_for_editing(desk, as_editor):
+    response = as_editor.get(desk.url(), {"version": 1, "category": desk["Boots"]})
+    assert response.url == f"{desk.url()}?category={desk['Boots']}"
+
+
 def test_the_move_dialog_offers_no_place_inside_the_category_itself(desk, htmx):
     response = htmx("get", "workbench-dialog", "move", category=desk["Clothing"], find="ts")
     offered = {int(value) for value in re.findall(r'name="target" value="(\d+)"', response.text)}
