@@ -11,6 +11,7 @@ from algorithms.demand.similarity import KINDS, CoverTest, similarity
 from algorithms.settings import Yardstick
 from algorithms.tree import ROOT, Tree
 
+Index = int | np.int64  # of one width, so that each kernel is compiled once
 TIE_BREAK = 1e-6  # the worth of similarity below the threshold, which decides when the cutoff score does not
 
 
@@ -63,11 +64,23 @@ def _start(tree: Tree, sets: Sets, claims: Rows, branches: Ints, yardstick: Yard
     test, set_sizes = CoverTest.of(sets, yardstick), sets.products.sizes
     shared = set_sizes - np.bincount(claims.values, minlength=len(tree))
     slack = test.slack(shared, tree.sizes)
-    factor = np.where(slack < 0, sets.weights / np.maximum(-(slack // test.gain), 1), 0)
     return _State(
-        *(claims.offsets, claims.values, np.zeros(len(claims.values), bool), branches.astype(np.int64)),
-        *(tree.parent, tree.end, sets.weights, set_sizes, test.gain, test.loss, slack, shared, tree.sizes.copy()),
-        *(factor, np.full(len(tree), -1), np.full(len(tree), -1)),
+        offsets=claims.offsets,
+        claimants=claims.values,
+        granted=np.zeros(len(claims.values), bool),
+        branches_left=branches.astype(np.int64),
+        parent=tree.parent,
+        end=tree.end,
+        weights=sets.weights,
+        set_sizes=set_sizes,
+        gain=test.gain,
+        loss=test.loss,
+        slack=slack,
+        shared=shared,
+        sizes=tree.sizes.copy(),
+        factor=np.where(slack < 0, sets.weights / np.maximum(-(slack // test.gain), 1), 0),
+        claimed=np.full(len(tree), -1),
+        holding=np.full(len(tree), -1),
     )
 
 
@@ -83,7 +96,7 @@ def _close_gap(state: _State, category: int, duplicates: Ints) -> None:
 
 
 @lean_step
-def _look_at(state: _State, product: int) -> None:
+def _look_at(state: _State, product: Index) -> None:
     for claim in range(state.offsets[product], state.offsets[product + 1]):
         node = state.claimants[claim]
         state.claimed[node] = product
@@ -93,7 +106,7 @@ def _look_at(state: _State, product: int) -> None:
 
 
 @lean_step
-def _grant(state: _State, product: int, claim: int) -> None:
+def _grant(state: _State, product: Index, claim: Index) -> None:
     _look_at(state, product)
     state.granted[claim] = True
     state.branches_left[product] -= 1
@@ -146,7 +159,7 @@ def _offers(state: _State, category: int, products: Ints) -> tuple[Longs, Floats
 
 
 @lean_step
-def _marginal_gain(state: _State, kind: int, product: int, node: int) -> float:
+def _marginal_gain(state: _State, kind: int, product: Index, node: Index) -> float:
     """What the cutoff score gains if a category takes the product, or -1 if that would uncover a set."""
     total = 0.0
     while node != ROOT and state.holding[node] != product:
@@ -173,7 +186,7 @@ def _place_the_rest(state: _State, kind: int) -> None:
                 node = np.int64(state.claimants[claim])
                 gain = _marginal_gain(state, kind, product, node)
                 if gain >= best_gain and state.holding[node] != product:
-                    best, best_gain = claim, gain
+                    best, best_gain = np.int64(claim), gain
             if best < 0:
                 break
             _grant(state, product, best)

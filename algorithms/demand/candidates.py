@@ -49,7 +49,7 @@ def attribute_candidates(catalog: Catalog, importance: Importance) -> Sets:
             continue
         products = attribute.of_product.transposed(len(attribute.values))
         values = np.flatnonzero(products.sizes >= FEWEST_PRODUCTS)
-        texts = [attribute.name + VALUE_SEPARATOR + attribute.values[value] for value in values]
+        texts = [attribute.name + VALUE_SEPARATOR + attribute.values[value] for value in values.tolist()]
         candidates += Sets.of(texts, products.take(values), np.full(len(texts), weight), Source.ATTRIBUTE)
     return candidates
 

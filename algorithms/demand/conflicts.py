@@ -78,7 +78,8 @@ def find_conflicts(ranked: Sets, bounds: Ints, yardstick: Yardstick) -> Conflict
     apart, together = leeway.separately(upper, lower, contested), leeway.together(upper, lower, shared)
     pairs = np.column_stack((upper, lower)).astype(np.int32)
     nested = pairs[together & ~apart]
-    return Conflicts(pairs[~together & ~apart], _triples(nested, pairs[~apart], len(ranked)), nested, counted.all())
+    triples = _triples(nested, pairs[~apart], len(ranked))
+    return Conflicts(pairs[~together & ~apart], triples, nested, complete=bool(counted.all()))
 
 
 def hubs(products: Rows, product_count: int) -> Flags:

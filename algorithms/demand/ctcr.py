@@ -25,11 +25,14 @@ TIE_BREAK = 1e-4
 def ctcr_tree(sets: Sets, bounds: Ints, yardstick: Yardstick, progress: Progress = silent) -> Built:
     """A condensed, unnamed tree, with the products of no covered set in its root."""
     sets = worth_covering(sets, len(bounds), yardstick)
-    single = _resolve(sets, np.minimum(bounds, 1), yardstick, progress)
-    if not (bounds[sets.products.values] > 1).any():
-        return single
-    trees = [_layered(single.tree, sets, bounds, yardstick, progress), _resolve(sets, bounds, yardstick, progress).tree]
-    return Built(max(trees, key=lambda tree: measure(tree, sets, yardstick).score))
+    built = _resolve(sets, bounds, yardstick, progress)
+    if (bounds[sets.products.values] == 1).all():
+        return built
+    score = measure(built.tree, sets, yardstick).score
+    if score == 1:
+        return Built(built.tree, optimal=True)
+    layered = _layered(sets, bounds, yardstick, progress)
+    return Built(layered if measure(layered, sets, yardstick).score > score else built.tree)
 
 
 def worth_covering(sets: Sets, product_count: int, yardstick: Yardstick) -> Sets:
@@ -83,12 +86,13 @@ def skeleton(sets: Sets, parents: Ints, product_count: int) -> tuple[Tree, Sets]
     return shell, targets.take(shell.labels.ids - 1)
 
 
-def _layered(tree: Tree, sets: Sets, bounds: Ints, yardstick: Yardstick, progress: Progress) -> Tree:
-    """Keep adding branches for the uncovered sets, from the products that may sit in one more.
+def _layered(sets: Sets, bounds: Ints, yardstick: Yardstick, progress: Progress) -> Tree:
+    """Build for one branch per product, then keep adding branches for uncovered sets, from products that allow one.
 
     Where most products may sit in several branches, pairs of sets do not conflict, and larger groups do. Each layer
     resolves those as conflicts of pairs.
     """
+    tree = _resolve(sets, np.minimum(bounds, 1), yardstick, progress).tree
     while not progress("Using further branches", 0):
         placed = tree.own.keep(tree.own.owners() != ROOT)
         available = np.bincount(placed.values, minlength=len(bounds)) < bounds

@@ -14,24 +14,25 @@ from taxonomy_app.access import TREE
 from taxonomy_app.api.base import paged_schema
 from taxonomy_app.api.categories import AtVersionSerializer, HeldProductSerializer, PlaceSerializer, RevisionAPIView
 from taxonomy_app.api.exports import A_FILE
+from taxonomy_app.arguments import SourceSerializer
 from taxonomy_app.reports.category import describe_products
-from taxonomy_app.reports.coverage import DEFAULT_SORT, SIDES, SORTS, SOURCES, STATUSES, CoverageReport
+from taxonomy_app.reports.coverage import DEFAULT_SORT, SIDES, SORTS, STATUSES, CoverageReport
 from taxonomy_app.views.coverage import as_download
 
 
-class CoverageSourceSerializer(AtVersionSerializer):
-    source = serializers.ChoiceField(SOURCES, default="search")
+class CoverageSourceSerializer(AtVersionSerializer, SourceSerializer):
+    """Which version, and whether its searches or one source of candidates."""
 
 
 class CoverageFilterSerializer(CoverageSourceSerializer):
-    status = serializers.ChoiceField(STATUSES, default="all")
+    status = serializers.ChoiceField(list(STATUSES), default="all")
     q = serializers.CharField(default="", allow_blank=True, help_text="Words that the text contains.")
     sort = serializers.ChoiceField(SORTS, default=DEFAULT_SORT)
 
 
 class CoverageSideSerializer(CoverageSourceSerializer):
     search = serializers.CharField(trim_whitespace=False, help_text="The text of a line.")
-    side = serializers.ChoiceField(SIDES)
+    side = serializers.ChoiceField(list(SIDES))
 
 
 class CoverageSummarySerializer(serializers.Serializer):

@@ -20,7 +20,7 @@ from taxonomy_app.reports.evaluations import MOST_SPLITS, USUAL_ALGORITHMS, is_c
 
 class EvaluationPlanSerializer(serializers.Serializer):
     algorithms = serializers.ListField(
-        child=serializers.ChoiceField(ALGORITHMS), min_length=1, default=list(USUAL_ALGORITHMS)
+        child=serializers.ChoiceField(list(ALGORITHMS)), min_length=1, default=list(USUAL_ALGORITHMS)
     )
     thresholds = serializers.ListField(
         child=serializers.FloatField(min_value=0.01, max_value=1), max_length=100, default=list(THRESHOLDS)
@@ -34,7 +34,7 @@ class EvaluationPlanSerializer(serializers.Serializer):
 
 
 class NewEvaluationSerializer(EvaluationPlanSerializer):
-    effort = serializers.ChoiceField(EFFORTS, default="quick")
+    effort = serializers.ChoiceField(list(EFFORTS), default="quick")
 
 
 class AlgorithmOutcomeSerializer(serializers.Serializer):

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+import numpy as np
 from django import forms
 from django.http import Http404, HttpRequest, HttpResponse, StreamingHttpResponse
 from django.shortcuts import render
@@ -57,7 +58,7 @@ def coverage(request: Request, project: Project, tree: Taxonomy) -> HttpResponse
     context = asked | {
         "report": report,
         "page": page,
-        "lines": report.lines(page.object_list),
+        "lines": report.lines(np.array(page, np.int64)),
         "columns": _columns(asked["source"], asked["sort"]),
         "workbench": link_prefix(report.revision),
     }
@@ -95,7 +96,7 @@ def products(request: Request, project: Project, tree: Taxonomy) -> HttpResponse
     for side, found in report.differences(asked["search"]).items():
         if asked["side"] in ("", side):
             page = page_of(request, found, PRODUCTS)
-            sides.append({"name": side, "page": page, "products": describe_products(report.state, page.object_list)})
+            sides.append({"name": side, "page": page, "products": describe_products(report.state, page)})
     context = {"sides": sides, "workbench": link_prefix(report.revision)}
     return render(request, "coverage/products.html" + "#sides" * bool(asked["side"]), context)
 

@@ -35,7 +35,7 @@ class PlanForm(forms.Form):
 @project_view()
 def evaluation(request: Request, project: Project) -> HttpResponse:
     latest = project.evaluations.order_by("pk").last()
-    initial = latest and latest.plan | {"effort": latest.build_settings["effort"], "sweep": latest.plan["thresholds"]}
+    initial = latest.plan | latest.build_settings | {"sweep": latest.plan["thresholds"]} if latest else {}
     form = PlanForm(request.POST if request.method == "POST" else None, initial=initial)
     if form.is_valid():
         asked = form.cleaned_data
