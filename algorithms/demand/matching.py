@@ -17,7 +17,6 @@ from itertools import chain, count
 
 import numpy as np
 import tantivy
-from scipy import sparse
 
 from algorithms.arrays import Ints, Rows, offsets_of
 from algorithms.catalog import Attribute, Catalog
@@ -34,6 +33,7 @@ LIST_OF_THINGS = re.compile(r"[&,/]|\band\b", re.IGNORECASE)
 APOSTROPHES = str.maketrans("", "", "'’")
 
 Phrase = tuple[str, ...]
+Field = tuple[Sequence[str], Rows]  # distinct texts, and the products that each describes
 
 
 def words_of(text: str, language: str = "none") -> Phrase:
@@ -65,8 +65,7 @@ class WordIndex:
         """Index the titles and, unless `titles_only`, short attribute values and the live tree's names."""
         fields = [_title_tokens(catalog.titles)]
         if not titles_only:
-            fields += [_values(attribute) for attribute in catalog.attributes if attribute.numbers is None]
-            fields += [_category_names(existing)] if existing is not None else []
+            fields += _descriptions(catalog, existing or Tree.flat(len(catalog)))
         phrases = [words_of(text, language) for texts, _ in fields for text in texts]
         words = sorted(set(chain.from_iterable(phrases)))
         position = dict(zip(words, count()))
@@ -116,7 +115,7 @@ def _intersection(postings: list[Ints]) -> Ints:
     return shared
 
 
-def _title_tokens(titles: Sequence[str]) -> tuple[Sequence[str], Rows]:
+def _title_tokens(titles: Sequence[str]) -> Field:
     """Titles repeat their tokens, so each distinct one is analysed once."""
     numbers: dict[str, int] = defaultdict(count().__next__)
     tokens = np.fromiter(map(numbers.__getitem__, chain.from_iterable(map(str.split, titles))), np.int32)
@@ -124,20 +123,26 @@ def _title_tokens(titles: Sequence[str]) -> tuple[Sequence[str], Rows]:
     return list(numbers), Rows.from_pairs(tokens, products, len(numbers))
 
 
-def _values(attribute: Attribute) -> tuple[Sequence[str], Rows]:
+def _descriptions(catalog: Catalog, tree: Tree) -> list[Field]:
+    """Category names and attribute values.
+
+    A name describes all that is beneath it, unless it is a list: a laptop under “Computers & Tablets” is no tablet.
+    Such a name is also passed over where an attribute repeats it.
+    """
+    names, first = tree.labels.names, np.arange(len(tree))
+    is_list = np.array([bool(LIST_OF_THINGS.search(name)) for name in names])
+    last = np.where(is_list, first + 1, tree.end)
+    last[ROOT] = ROOT
+    described = Rows.from_lists([np.arange(start, end) for start, end in zip(first, last, strict=True)])
+    products = described.matrix(len(tree), bool) @ tree.own.matrix(tree.product_count, bool)
+    misleading = FLAGS | {name.casefold() for name in names[is_list & (tree.children.sizes > 0)]}
+    named = [attribute for attribute in catalog.attributes if attribute.numbers is None]
+    return [(names.tolist(), Rows.from_matrix(products)), *(_values(attribute, misleading) for attribute in named)]
+
+
+def _values(attribute: Attribute, misleading: set[str]) -> Field:
     texts = [
-        value if len(value.split()) <= MOST_WORDS_IN_A_VALUE and value.casefold() not in FLAGS else ""
+        value if len(value.split()) <= MOST_WORDS_IN_A_VALUE and value.casefold() not in misleading else ""
         for value in attribute.values
     ]
     return texts, attribute.of_product.transposed(len(texts))
-
-
-def _category_names(tree: Tree) -> tuple[Sequence[str], Rows]:
-    """A name describes all beneath it, unless it is a list: a laptop under “Computers & Tablets” is no tablet."""
-    names = ["" if category == ROOT else name for category, name in enumerate(tree.labels.names)]
-    first = np.arange(len(tree))
-    last = np.where([bool(LIST_OF_THINGS.search(name)) for name in names], first + 1, tree.end)
-    last[ROOT] = ROOT
-    described = Rows.from_lists([np.arange(start, end) for start, end in zip(first, last, strict=True)])
-    products: sparse.csr_array = described.matrix(len(tree), bool) @ tree.own.matrix(tree.product_count, bool)
-    return names, Rows.from_matrix(products)

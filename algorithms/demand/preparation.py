@@ -32,9 +32,9 @@ class Preparation(Settings):
     half_life_days: int = setting(
         0, "Favour recent searches", "A search this many days old counts half. 0 means no fading.", low=0, high=36_500
     )
-    min_count: float = setting(0.0, "Fewest times searched", "Rarer searches are removed.", low=0, high=1e12)
+    min_count: float = setting(0, "Fewest times searched", "Rarer searches are removed.", low=0, high=1e12)
     min_daily: float = setting(
-        0.0, "Fewest times a day", "Remove a search that falls below this on any day in the window.", low=0, high=1e12
+        0, "Fewest times a day", "Remove a search that falls below this on any day in the window.", low=0, high=1e12
     )
     min_relevance: float | None = setting(
         None,

@@ -29,6 +29,12 @@ document.addEventListener("htmx:responseError", ({ detail: { xhr } }) => {
   toast(gone ? "That no longer exists. Reload the page." : "Something went wrong. Reload the page and try again.", "error");
 });
 
+// Once told to leave the page, a poll must end: its next answer would start the navigation over.
+document.addEventListener("htmx:beforeOnLoad", ({ target, detail: { xhr } }) => {
+  if (!xhr.getResponseHeader("HX-Redirect") && !xhr.getResponseHeader("HX-Refresh")) return;
+  target.addEventListener("htmx:beforeRequest", (event) => event.preventDefault());
+});
+
 document.addEventListener("htmx:sendError", () => toast("The server cannot be reached.", "error"));
 
 // In the capture phase, so that declining also stops htmx.

@@ -90,7 +90,7 @@ def results_source(project: Project, dataset: Dataset | None = None) -> str:
     if not (uploaded := facts.get("with_uploaded_results")):
         return "the built-in matcher"
     if matched := facts["searches"] - uploaded:
-        return f"your uploaded results ({uploaded:,} searches) and the built-in matcher ({matched:,})"
+        return f"your uploaded results for {uploaded:,} of the searches, and the built-in matcher for {matched:,}"
     return "your uploaded results"
 
 

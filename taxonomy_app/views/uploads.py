@@ -86,7 +86,7 @@ def reading(request: Request, project: Project, upload_id: int) -> HttpResponse:
         "columns": [(one, ROLES[upload.kind][one.role], chosen.columns.get(one.name)) for one in seen.columns],
         "sample": [record.values() for record in seen.reading.sample] if seen.reading else [],
         "roles": ROLES[upload.kind],
-        "format": _format_form(seen)(initial=chosen.to_json()),
+        "format": _format_form(seen, chosen),
         "also": [(Kind(kind), kind in ticked) for kind in held],
         "others": uploads_in_use(project).filter(kind=upload.kind).exclude(pk=upload.pk),
         "combine": request.POST["combine"] == "yes" if "combine" in request.POST else first_round,
@@ -130,21 +130,21 @@ def _options(posted: QueryDict) -> Options:
     return Options.from_json(values | {"columns": {name: role for role, _, name in choices}})
 
 
-def _format_form(seen: Preview) -> type[forms.Form]:
+def _format_form(seen: Preview, chosen: Options) -> forms.Form:
     """A field for each way of reading the file, whose empty choice shows the guess."""
-    fields: dict[str, forms.Field] = {}
+    form = forms.Form(initial=chosen.to_json())
     for name, label in LABELS.items():
         guess, choices = (
             getattr(seen.options, name),
             CHOICES.get(name, dict(zip(seen.sheets, seen.sheets, strict=True))),
         )
-        automatic = f"Automatic: {choices.get(guess, guess)}" if guess else "Automatic"
+        automatic = f"{choices.get(guess, guess)} (guessed)" if guess and not getattr(chosen, name) else "Automatic"
         if name == "header_row":
             widget = forms.NumberInput({"placeholder": automatic, "title": "-1 if the file has no header"})
-            fields[name] = forms.IntegerField(label=label, min_value=-1, required=False, widget=widget)
+            form.fields[name] = forms.IntegerField(label=label, min_value=-1, required=False, widget=widget)
         elif choices:
-            fields[name] = forms.ChoiceField(label=label, choices={"": automatic} | choices, required=False)
-    return type("FormatForm", (forms.Form,), fields)
+            form.fields[name] = forms.ChoiceField(label=label, choices={"": automatic} | choices, required=False)
+    return form
 
 
 UPLOAD = PROJECT + "uploads/<int:upload_id>/"

@@ -89,7 +89,7 @@ def test_the_api_lists_what_changed(api_viewer, shop, mine):
 
 @pytest.mark.parametrize(
     ("show", "words"),
-    [("review", "Garden Trampoline"), ("new", "Wellies"), ("retired", "Alder Red Shirt 1"), ("uncovered", "cedar boots"),
+    [("review", "Garden Trampoline"), ("new", "Wellies"), ("retired", "Red Shirt 1"), ("uncovered", "cedar boots"),
      ("rising", "tents"), ("falling", "shirts")],
 )  # fmt: skip
 def test_the_page_lists_what_changed(as_viewer, shop, mine, show, words):

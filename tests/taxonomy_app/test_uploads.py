@@ -141,7 +141,7 @@ def test_one_file_can_be_catalog_searches_and_results(project, kind):
 def test_results_with_titles_leave_a_separate_catalog_alone(shop):
     imported(shop, "results", "product_id,product_title,search_term,relevance\nS01,Shirt,cosy,3\n")
     assert shop.dataset.facts["products"] == 60
-    assert results_source(shop) == "your uploaded results (1 searches) and the built-in matcher (14)"
+    assert results_source(shop) == "your uploaded results for 1 of the searches, and the built-in matcher for 14"
 
 
 def test_popularity_comes_from_a_second_file(shop):

@@ -67,7 +67,7 @@ def test_short_attribute_values_match_but_prose_flags_and_numbers_do_not():
 
 
 def test_a_category_name_describes_all_beneath_it_unless_it_lists_several_things():
-    catalog = catalog_of("Zen 13", "Slate 8", "Brew 2")
+    catalog = catalog_of("Zen 13", "Slate 8", "Brew 2", department=["Computers & Tablets", "", "Appliances"])
     names = Labels.named(["All products", "Computers & Tablets", "Laptops", "Tablets", "Appliances", "Kettles"])
     tree = Tree.assemble([-1, 0, 1, 1, 0, 4], Rows.from_lists([[], [], [0], [1], [], [2]]), 3, names)
     found = WordIndex.of(catalog, tree).match(["tablet", "zen laptop", "appliance", "products"])

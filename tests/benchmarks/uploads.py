@@ -1,0 +1,107 @@
+"""From an upload to the report in a real browser, matching at size D, and the pages on the way."""
+
+import shutil
+from contextlib import contextmanager
+from functools import partial
+
+from playwright.sync_api import sync_playwright
+
+from algorithms.demand.preparation import prepare
+from taxonomy_app.files.reading import File, live_tree, read
+from tests.benchmarks._install import fresh_install
+from tests.benchmarks.harness import Table, at_most, holds, timed
+from tests.benchmarks.workbench import SIGN_IN, shell
+from tests.browser import walks
+from tests.browser.conftest import BROWSERS
+
+WALKS = {
+    "bestbuy": {"upload catalog": "bestbuy/products.csv", "upload searches": "bestbuy/queries.csv"},
+    "homedepot": {"upload catalog": "homedepot/judgments.csv"},
+}
+# Each sample, the button that takes it, and what its page must then say.
+SAMPLES = [
+    ("shopify-apparel.csv", "catalog", "20 products"),
+    ("shopify-jewelry.csv", "catalog", "20 products"),
+    ("woocommerce-products.csv", "catalog", "15 products"),
+    ("magento-products.csv", "catalog", "147 products"),
+    ("akeneo-products.csv", "catalog", "112 products"),
+    ("wands-queries.csv", "searches", "480 searches"),
+    ("quepid-ratings.csv", "search results", "results"),
+    ("google-taxonomy.txt", "live tree", "5,582 categories"),
+    ("shopify-taxonomy.txt", "live tree", "10,595 categories"),
+    ("akeneo-categories.csv", "live tree", "140 categories"),
+    ("iab-levels.tsv", "live tree", "583 categories"),
+    ("skos-product-types.rdf", "live tree", "categories"),
+]
+PAGES = [
+    *("", "baseline/", "uploads/", "build/", "settings/", "updates/", "searches/", "searches/?q=brand1"),
+    *("searches/cleaning/", "searches/no-results/", "searches/match/?text=color1"),
+]
+
+
+def run(bench):
+    matching(bench)
+    with fresh_install() as install:
+        install.serve()
+        install.stock(bench.shop("S"))  # waits for the compiled code
+        session = shell(install, SIGN_IN)
+        with browser_page(install, session) as page:
+            upload_to_report(bench, page)
+            samples(bench, page)
+        pages(install, session, install.stock(bench.shop("D"))[0].removeprefix("/api"))
+
+
+def matching(bench):
+    table = Table("Matching searches, indexing included", "input", "products", "searches", "matches", "seconds")
+    for size in "BD":
+        catalog, log = (
+            read(kind, File(kind, (bench.shop(size) / f"{kind}.csv").read_bytes())).value
+            for kind in ("catalog", "queries")
+        )
+        tree = live_tree(catalog).tree
+        prepared, seconds = timed(partial(prepare, catalog, log, None, tree))
+        matches = len(prepared.sets.products.values)
+        table.row(f"shop-{size}", len(catalog), len(log.texts), matches, at_most(seconds, 40))
+
+
+@contextmanager
+def browser_page(install, session):
+    url = f"http://127.0.0.1:{install.port}"
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=next(filter(None, map(shutil.which, BROWSERS))))
+        context = browser.new_context(base_url=url)
+        context.add_cookies([{"name": "taxonomist_session", "value": session, "url": url}])
+        context.set_default_timeout(300_000)
+        yield context.new_page()
+
+
+def upload_to_report(bench, page):
+    table = Table("From upload to report in Chromium, in seconds", "input", "upload", "build", "report", "in all")
+    for name, files in WALKS.items():
+        walks.create_project(page, name)
+        steps = [
+            partial(walks.import_file, page, button, bench.shared / "data" / file) for button, file in files.items()
+        ]
+        *uploads, build, report = (
+            timed(step)[1] for step in (*steps, partial(walks.build_tree, page), partial(walks.open_report, page))
+        )
+        table.row(name, sum(uploads), build, report, at_most(sum(uploads) + build + report, 30))
+
+
+def samples(bench, page):
+    table = Table("Exports through the upload page, with no manual mapping", "file", "read as", "right")
+    for file, button, expected in SAMPLES:
+        walks.create_project(page, file)
+        page.get_by_role("link", name="Files").click()
+        walks.import_file(page, f"upload {button}", bench.shared / "formats" / file)
+        said = page.get_by_role("heading", level=2).first.inner_text()
+        table.row(file, said, holds(said.endswith(f" {expected}")))
+
+
+def pages(install, session, project):
+    table = Table("Pages on shop-D, in seconds", "page", "first", "again")
+    for path in PAGES:
+        get = partial(install.send, "GET", project + path, cookies={"taxonomist_session": session})
+        (response, first), (_, again) = timed(get), timed(get)
+        response.raise_for_status()
+        table.row(f"/{path}", first, at_most(again, 1))
