@@ -110,19 +110,19 @@ def editable_base(taxonomy: Taxonomy, number: int) -> Revision:
 
 def undo(base: Revision, author: User | None) -> Revision:
     """Take back the last edit that still stands. That adds a version."""
-    undone, _ = undo_and_redo(base)
-    if undone is None:
+    if base.undo_to is None:
         raise Refused("There is nothing to undo.")
     target = base.taxonomy.revisions.get(number=base.undo_to)
+    undone, _ = undo_and_redo(base)
     return _return_to(target, base, author, f"Undid: {undone}", redo_to=base.number)
 
 
 def redo(base: Revision, author: User | None) -> Revision:
     """Make the edit that was last undone again. That adds a version."""
-    _, redone = undo_and_redo(base)
-    if redone is None:
+    if base.redo_to is None:
         raise Refused("There is nothing to redo.")
     target = base.taxonomy.revisions.get(number=base.redo_to)
+    _, redone = undo_and_redo(base)
     return _return_to(target, base, author, f"Redid: {redone}", redo_to=target.redo_to)
 
 

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import asdict, replace
 from typing import Any
 
-import numpy as np
 from django.contrib.auth.models import User
 from django.db import transaction
 
@@ -104,10 +103,8 @@ def _adjusted(base: Revision, sets: Sets, adjustments: Sequence[Adjustment]) -> 
             sets += asked_set(base, adjustment.search, adjustment.source)
     weights, thresholds = sets.weights.copy(), sets.thresholds.copy()
     for adjustment in adjustments:
-        if adjustment.search is None:
-            rows = having_words(sets.texts, adjustment.containing)
-        else:
-            rows = np.flatnonzero(sets.texts == np.array(adjustment.search, object))
+        named = adjustment.search
+        rows = having_words(sets.texts, adjustment.containing) if named is None else sets.texts == named
         if adjustment.weight is not None:
             weights[rows] = adjustment.weight
         if adjustment.factor is not None:

@@ -90,7 +90,7 @@ class SwapSerializer(serializers.Serializer):
 
 
 class CommentSerializer(serializers.ModelSerializer):
-    author = serializers.StringRelatedField(allow_null=True)
+    author = serializers.CharField(read_only=True, allow_null=True)
 
     class Meta:
         model = Comment

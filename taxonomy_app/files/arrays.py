@@ -83,5 +83,5 @@ def pack(value: Any) -> bytes:
     return file.getvalue()
 
 
-def unpack(data: bytes) -> Any:
+def unpack(data: bytes | memoryview) -> Any:
     return read_arrays(BytesIO(data))

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
 from math import isnan
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from django.db.models import QuerySet
@@ -62,7 +62,9 @@ class Review:
 def settings_at(taxonomy: Taxonomy, tree: Tree, node: int) -> BuildSettings:
     """The project's yardstick, and otherwise the settings of the last run on this category or the nearest above."""
     ids = map(str, tree.labels.ids[tree.path(node)[::-1]])
-    inherited = next((taxonomy.runs[category]["settings"] for category in ids if category in taxonomy.runs), {})
+    inherited: dict[str, Any] = next(
+        (taxonomy.runs[category]["settings"] for category in ids if category in taxonomy.runs), {}
+    )
     return BuildSettings.pick(inherited | asdict(yardstick_of(taxonomy.project)))
 
 
@@ -122,8 +124,8 @@ def review(proposal: Proposal) -> Review:
         price=Price.of(before, new),
         added=names[changes.added].tolist(),
         removed=old_names[changes.removed].tolist(),
-        moved=[f"{names[node]}, now under {names[new.parent[node]]}" for node in changes.moved],
-        renamed=[f"{old_names[changes.predecessor[node]]}, now {names[node]}" for node in changes.renamed],
+        moved=[f"{names[node]} → under {names[new.parent[node]]}" for node in changes.moved],
+        renamed=[f"{old_names[changes.predecessor[node]]} → {names[node]}" for node in changes.renamed],
         products_moved=len(changes.moved_products),
         subtree=sketch(new, new.position(proposal.category), before.tree),
         unchanged=not unpack(proposal.patch).size,

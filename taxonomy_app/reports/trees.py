@@ -6,7 +6,7 @@ is ever invalidated, and nothing can be stale.
 
 from collections.abc import Callable, Hashable
 from threading import Lock
-from typing import Generic, TypeVar
+from typing import Generic, TypeVar, cast
 
 from cachetools import LRUCache
 
@@ -14,7 +14,7 @@ from algorithms.editing.live import Live
 from algorithms.editing.patches import patched
 from algorithms.tree import Tree
 from taxonomy_app.files.arrays import unpack
-from taxonomy_app.models import Project, Revision
+from taxonomy_app.models import Project, Revision, Snapshot
 from taxonomy_app.reports.problem import problem_key, problem_of, yardstick_of
 
 Value = TypeVar("Value")
@@ -64,7 +64,8 @@ def measure_new(revision: Revision, tree: Tree, base: Revision | None) -> Live:
     """`state_of` a revision that is not stored yet. Stepping from the state of `base` saves what work it can."""
     key = problem_key(revision.taxonomy.project, revision.dataset)
     trees.put(revision.state, tree)
-    return states.get((revision.state, key)) or _measure(revision, tree, key, base and states.get((base.state, key)))
+    near = states.get((base.state, key)) if base else None
+    return states.get((revision.state, key)) or _measure(revision, tree, key, near)
 
 
 def live_revision(project: Project) -> Revision | None:
@@ -102,5 +103,5 @@ def _replay(revision: Revision) -> Tree:
             break
         patches.append(unpack(patch))
     else:
-        tree = trees.get(stored.state) or stored.snapshot.load()
-    return patched(tree, patches[::-1]) if patches else tree
+        tree = trees.get(stored.state) or cast(Snapshot, stored.snapshot).load()
+    return patched(tree, patches[::-1])

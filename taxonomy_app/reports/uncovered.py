@@ -64,7 +64,7 @@ def sets_of(revision: Revision, source: SourceName) -> Sets:
 
 
 def row_of(sets: Sets, text: str) -> int:
-    rows = np.flatnonzero(sets.texts == np.array(text, object))
+    rows = np.flatnonzero(sets.texts == text)
     if not len(rows):
         raise Refused(f"“{text}” is not among the searches and candidates that count for this tree.")
     return int(rows[0])
@@ -76,14 +76,17 @@ def asked_set(revision: Revision, text: str, source: SourceName = "search") -> S
 
 
 def uncovered_rows(revision: Revision, source: SourceName, words: str = "") -> Ints:
-    """Rows of `sets_of`: searches heaviest first, and candidates largest first."""
+    """Rows of `sets_of`: searches heaviest first, and candidates largest first.
+
+    Searches with no results come last, as no tree can help them.
+    """
     state, sets = state_of(revision), sets_of(revision, source)
     coverage = state.coverage if source == "search" else measure(state.tree, sets, state.yardstick)
     rows = np.flatnonzero(~coverage.covered)
     if words.strip():
         rows = rows[having_words(sets.texts[rows], words)]
     stake = sets.weights if source == "search" else sets.products.sizes
-    return rows[np.argsort(-stake[rows], kind="stable")].astype(np.int32)
+    return rows[np.lexsort((-stake[rows], sets.products.sizes[rows] == 0))].astype(np.int32)
 
 
 def cases(revision: Revision, source: SourceName, asked: Sets) -> list[Case]:

@@ -15,7 +15,7 @@ from taxonomy_app.actions import history
 from taxonomy_app.actions.comments import add_comment, delete_comment
 from taxonomy_app.actions.edits import VERBS, attempt, edit
 from taxonomy_app.actions.overrides import override, restore_candidates
-from taxonomy_app.arguments import BasedSerializer, OverrideSerializer, arguments_of
+from taxonomy_app.arguments import BasedSerializer, OverrideSerializer, SourceSerializer, arguments_of
 from taxonomy_app.models import Project, Taxonomy
 from taxonomy_app.reports.category import splitting_searches
 from taxonomy_app.reports.outline import destinations, place_of, sketch
@@ -126,9 +126,8 @@ def let_off(request: Request, project: Project, tree: Taxonomy) -> HttpResponse:
 @project_view()
 @require_POST
 def restore(request: Request, project: Project, tree: Taxonomy) -> HttpResponse:
-    screen = Screen(request, tree)
-    restore_candidates(project, screen["source"])
-    return redrawn(screen, "uncovered")
+    restore_candidates(project, valid(SourceSerializer, request.POST)["source"])
+    return redrawn(Screen(request, tree), "uncovered")
 
 
 def _serializer(verb: str) -> Any:

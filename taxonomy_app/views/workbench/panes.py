@@ -4,7 +4,8 @@ from collections.abc import Callable, Collection
 from dataclasses import asdict
 from typing import Any, cast
 
-from django.core.paginator import Page, Paginator
+import numpy as np
+from django.core.paginator import Paginator
 from django.http import HttpResponse
 from django.shortcuts import render
 from django_htmx.http import push_url, replace_url, reswap, trigger_client_event
@@ -64,8 +65,10 @@ def outline(screen: Screen) -> Context:
 
 def flagged(screen: Screen) -> dict[str, set[int]]:
     """The categories that have comments, and those with a proposal to decide on."""
-    tables = {"comments": screen.taxonomy.comments, "proposals": runs.proposals_of(screen.taxonomy)}
-    return {name: set(rows.values_list("category", flat=True)) for name, rows in tables.items()}
+    return {
+        "comments": set(screen.taxonomy.comments.values_list("category", flat=True)),
+        "proposals": set(runs.proposals_of(screen.taxonomy).values_list("category", flat=True)),
+    }
 
 
 def category(screen: Screen) -> Context:
@@ -144,12 +147,13 @@ def _uncovered_sets(screen: Screen, source: SourceName) -> Context:
     return context | {
         "page": page,
         "total": len(sets),
-        "cases": cases(revision, source, sets.take(page.object_list)),  # type: ignore[arg-type]
+        "without_results": int(np.count_nonzero(sets.products.sizes == 0)),
+        "cases": cases(revision, source, sets.take(page.object_list)),
         "set_aside": len(screen.taxonomy.project.candidate_overrides.get(source, ())),
     }
 
 
-def _page(items: Any, number: str) -> Page:
+def _page(items: Any, number: str) -> Any:
     return Paginator(items, LISTED).get_page(number)
 
 
