@@ -4,10 +4,10 @@ from django.urls import include, path
 from drf_spectacular.views import SpectacularJSONAPIView
 
 PAGES = [
-    "importance",
     "projects",
     "uploads",
     "searches",
+    "importance",
     "updates",
     "workbench",
     "versions",
@@ -23,10 +23,10 @@ PAGES = [
     "jobs",
 ]
 API = [
-    "importance",
     "projects",
     "uploads",
     "searches",
+    "importance",
     "updates",
     "categories",
     "edits",

@@ -17,7 +17,7 @@ class RoleField(serializers.ChoiceField):
     def __init__(self, **options: Any) -> None:
         super().__init__([role.name.lower() for role in Role], **options)
 
-    def to_representation(self, role: int) -> str:
+    def to_representation(self, role: Any) -> str:
         return Role(role).name.lower()
 
     def to_internal_value(self, name: Any) -> Any:

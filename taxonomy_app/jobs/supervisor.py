@@ -8,8 +8,6 @@ from collections.abc import Callable
 from threading import Event, Thread
 from typing import IO
 
-from django.conf import settings
-
 logger = logging.getLogger(__name__)
 WARM = "The worker has its compiled code loaded."
 LONG_JOBS = 2  # so that an import need not wait for a build
@@ -45,8 +43,7 @@ class Supervisor:
     def _start(self) -> subprocess.Popen[str]:
         # -P keeps a folder named like one of our packages from shadowing it.
         command = [sys.executable, "-P", "-m", "taxonomy_app", "worker", "--supervised", f"--jobs={LONG_JOBS}"]
-        search_path = os.pathsep.join(filter(None, [str(settings.PACKAGE_DIR.parent), os.environ.get("PYTHONPATH")]))
-        environment = os.environ | {"PYTHONPATH": search_path}
+        environment = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)}  # a clone is not installed
         worker = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True, env=environment)
         Thread(target=self._listen, args=[worker.stdout], daemon=True).start()
         return worker

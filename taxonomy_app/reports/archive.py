@@ -49,7 +49,8 @@ def _read(project: Project) -> tuple[dict[str, Any], list[dict[str, Any]], set[s
     with transaction.atomic():
         if outermost and connection.vendor == "postgresql":
             connection.cursor().execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ")
-        rows, people = [], {}
+        rows: list[Any] = []
+        people: dict[int, str] = {}
         for table in contents(project.pk):
             rows += serializers.serialize("python", table)
             for key in foreign_keys(table.model):
