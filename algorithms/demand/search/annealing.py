@@ -22,7 +22,6 @@ from algorithms.demand.search.state import (
     empty_state,
     hang,
     move,
-    nearest_fitting,
     new_stamp,
 )
 
@@ -81,11 +80,9 @@ def _load(state: State, parent: Longs, home: Longs) -> None:
 def _obey_the_rules(state: State) -> None:
     """A tree from elsewhere may be too deep, have children that do not belong, and have covers that do not hold."""
     for node in range(1, len(state.nodes)):
-        record = state.nodes[node]
         state.run[0].changes, state.run[0].attempt = START, state.run[0].attempt + 1
-        if record.parent == UNCOVERED:
+        if state.nodes[node].parent == UNCOVERED:
             continue
-        hang(state, node, nearest_fitting(state, node, record.parent))
         if depth(state, node) > state.run[0].max_depth or not settle(state, -np.inf, node):
             evict(state, node)
         settle(state, -np.inf, NOBODY)

@@ -14,11 +14,9 @@ from algorithms.demand.search.state import (
     SUBTREE,
     State,
     abandon,
-    belongs,
     depth,
     hang,
     list_subtree,
-    nearest_fitting,
     new_stamp,
 )
 from algorithms.demand.similarity import PERFECT_RECALL
@@ -67,7 +65,7 @@ def _choose_parent(state: State, node: int, met_count: int) -> int:
             if random.random() < WHIM / 2:
                 break
             parent, levels = state.lists[MET, index], levels + 1
-    return nearest_fitting(state, node, parent)
+    return parent
 
 
 @lean_step
@@ -123,8 +121,7 @@ def insert(state: State, node: int, floor: float) -> bool:
     run.attempt += 1
     hang(state, node, parent)
     for index in range(adopted):
-        if belongs(state, state.lists[ADOPTED, index], node):
-            hang(state, state.lists[ADOPTED, index], node)
+        hang(state, state.lists[ADOPTED, index], node)
     for index in range(doomed):
         evict(state, state.lists[DOOMED, index])
     if settle(state, floor, node):

@@ -34,13 +34,14 @@ class Instance:
     chunk_sizes: Longs
     sizes: Longs  # per node, of the whole set
     weights: Floats
+    baselines: Floats  # what the set earns without its node
     test: CoverTest
     yardstick: Yardstick
     max_depth: int
 
     @classmethod
     def of(
-        cls, sets: Sets, pool: Ints, product_count: int, yardstick: Yardstick, max_depth: int
+        cls, sets: Sets, baselines: Floats, pool: Ints, product_count: int, yardstick: Yardstick, max_depth: int
     ) -> tuple[Instance, Rows]:
         """For covering `sets` with the products of `pool`. Also returns each chunk's products."""
         sets = Sets.of([""], Rows.from_lists([[]]), [0]) + sets
@@ -49,8 +50,10 @@ class Instance:
         products = _chunked(holders.take(pool), sets.products.sizes)
         products = Rows(products.offsets, pool[products.values])
         chunks = holders.take(products.values[products.offsets[:-1]]).transposed(len(sets))
-        test = CoverTest.of(sets, yardstick)
-        return cls(chunks, products.sizes, sets.products.sizes, sets.weights, test, yardstick, max_depth), products
+        test, baselines = CoverTest.of(sets, yardstick), np.append(0.0, baselines)
+        return cls(
+            chunks, products.sizes, sets.products.sizes, sets.weights, baselines, test, yardstick, max_depth
+        ), products
 
     def __len__(self) -> int:
         return len(self.sizes)
@@ -78,6 +81,7 @@ class Instance:
             chunk_sizes=self.chunk_sizes[chunks],
             sizes=self.sizes[nodes],
             weights=self.weights[nodes],
+            baselines=self.baselines[nodes],
             test=CoverTest(*(column[nodes] for column in self.test)),
         )
 

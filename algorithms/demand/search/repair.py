@@ -15,8 +15,8 @@ from algorithms.demand.search.state import (
     State,
     hang,
     list_subtree,
+    misfits,
     move,
-    nearest_fitting,
     new_stamp,
     undo,
     worth,
@@ -33,7 +33,7 @@ def evict(state: State, node: int) -> None:
     """Take a node out of the tree, and find its children and chunks other places."""
     record = state.nodes[node]
     while record.first_child != NOBODY:
-        hang(state, record.first_child, nearest_fitting(state, record.first_child, record.parent))
+        hang(state, record.first_child, record.parent)
     record.inside_at = new_stamp(state)
     for link in range(record.begin, record.end):
         chunk = state.links[link]
@@ -125,7 +125,7 @@ def _pop_most_broken(state: State) -> int:
 
 @lean_step
 def settle(state: State, floor: float, newcomer: int) -> bool:
-    """Mend or evict until every cover holds, starting with a node just hung, if any.
+    """Mend, evict or lift nodes until every cover holds, starting with a node just hung, if any.
 
     Gives up, leaving covers broken, rather than lose the newcomer or earn less than `floor`.
     """
@@ -146,5 +146,7 @@ def settle(state: State, floor: float, newcomer: int) -> bool:
                 return False
             else:
                 evict(state, node)
+        while misfits(state, node):
+            hang(state, node, state.nodes[record.parent].parent)
         node = NOBODY
     return run.earned >= floor

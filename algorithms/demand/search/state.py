@@ -22,12 +22,13 @@ def _record(whole: str, real: str) -> np.dtype[np.void]:
 
 # A field that ends in `_at` is a mark: it is set while it equals the stamp of the step that is looking.
 NODE = _record(
-    "parent slack gain loss held"  # slack: of its CoverTest; held: the products at or beneath it
+    "parent slack gain loss"  # slack: of its CoverTest
+    " held kin"  # the products at or beneath it, and those of them that are in its parent's set
     " holds_at path_at inside_at priced_at"
     " budget need size"  # budget: the slack of a perfect cover; size: of its set
     " begin end first_child next_sibling previous_sibling"  # links[begin:end] are its set's chunks
     " queued mends met_at overlap",
-    "leaving breach promise weight",  # prices: see pricing.py
+    "leaving breach promise weight baseline",  # prices: see pricing.py
 )
 CHUNK = _record("home size begin end wanted_at", "")  # links[begin:end] are the nodes whose sets hold it
 RUN = _record("stamp attempt work changes change_limit broken_count kind graded max_depth", "earned")
@@ -52,6 +53,7 @@ def empty_state(instance: Instance) -> State:
     nodes, chunks, run = np.zeros(len(instance), NODE), np.zeros(len(instance.chunk_sizes), CHUNK), np.zeros(1, RUN)
     nodes["gain"], nodes["loss"], nodes["need"] = instance.test
     nodes["parent"], nodes["size"], nodes["weight"] = UNCOVERED, instance.sizes, instance.weights
+    nodes["baseline"] = instance.baselines
     nodes["slack"], nodes["budget"] = -nodes["need"], nodes["gain"] * nodes["size"] - nodes["need"]
     nodes["begin"], nodes["end"] = instance.chunks.offsets[:-1], instance.chunks.offsets[1:]
     chunks["size"] = instance.chunk_sizes
@@ -62,7 +64,7 @@ def empty_state(instance: Instance) -> State:
     run["kind"], run["graded"], run["max_depth"] = KINDS[yardstick.similarity], yardstick.graded, instance.max_depth
     # Past the limit nothing is mended or inserted. The rest is room for the step under way, then evicting every node.
     run["change_limit"] = 2 * pair_count + 1000
-    journal = np.empty((5 * pair_count + 1000 + len(nodes) * (instance.max_depth + 3), 2), np.int64)
+    journal = np.empty((5 * pair_count + 1000 + len(nodes) * (2 * instance.max_depth + 3), 2), np.int64)
     links = np.concatenate((instance.chunks.values, instance.holders.values), dtype=np.int64)
     heap = np.empty(len(chunks), [("rate", np.float64), ("chunk", np.int64)])
     return State(nodes, chunks, links, run, journal, np.empty((WAITING + 1, len(nodes)), np.int64), heap)
@@ -87,7 +89,7 @@ def mark_holders(state: State, chunk: int) -> int:
 def graded_worth(state: State, node: int, slack: int, held: int) -> float:
     record = state.nodes[node]
     shared = (slack + record.need + record.loss * held) // (record.gain + record.loss)
-    return record.weight * similarity(state.run[0].kind, shared, record.size, held)
+    return max(record.weight * similarity(state.run[0].kind, shared, record.size, held) - record.baseline, 0.0)
 
 
 @lean_step
@@ -105,6 +107,7 @@ def _count_along(state: State, node: int, products: int, holders: int) -> None:
         if run.graded:
             run.earned -= worth(state, node)
         record.held += products
+        record.kin += products * (state.nodes[record.parent].holds_at == holders)
         record.slack += products * (record.gain if record.holds_at == holders else -record.loss)
         if run.graded:
             run.earned += worth(state, node)
@@ -112,10 +115,11 @@ def _count_along(state: State, node: int, products: int, holders: int) -> None:
 
 
 @lean_step
-def _recount(state: State, chunk: int, left: int, joined: int) -> None:
+def _recount(state: State, chunk: int, left: int, joined: int) -> int:
     holders, size = mark_holders(state, chunk), state.chunks[chunk].size
     _count_along(state, left, -size, holders)
     _count_along(state, joined, size, holders)
+    return holders
 
 
 @lean_step
@@ -144,13 +148,16 @@ def _set_parent(state: State, node: int, parent: int) -> None:
     else:
         nodes[record.previous_sibling].next_sibling = record.next_sibling
     nodes[record.next_sibling].previous_sibling = record.previous_sibling
+    record.kin = 0
     if record.held:
         for index in range(list_subtree(state, node)):
             below = state.lists[SUBTREE, index]
             state.run[0].work += (nodes[below].end - nodes[below].begin) // 4
             for link in range(nodes[below].begin, nodes[below].end):
-                if state.chunks[state.links[link]].home == below:
-                    _recount(state, state.links[link], record.parent, parent)
+                chunk = state.chunks[state.links[link]]
+                if chunk.home == below:
+                    holders = _recount(state, state.links[link], record.parent, parent)
+                    record.kin += chunk.size * (nodes[parent].holds_at == holders)
     record.parent, record.previous_sibling, record.next_sibling = parent, NOBODY, NOBODY
     if parent == UNCOVERED:
         state.run[0].earned -= worth(state, node)
@@ -160,15 +167,22 @@ def _set_parent(state: State, node: int, parent: int) -> None:
 
 
 @lean_step
+def misfits(state: State, node: int) -> bool:
+    """Whether most of a node's products are outside its parent's set. Perfect recall has no such rule."""
+    record = state.nodes[node]
+    return 2 * record.kin < record.held and record.parent > ROOT and state.run[0].kind != PERFECT_RECALL
+
+
+@lean_step
 def _note(state: State, subject: int, old: int, new: int) -> None:
-    """Write a change in the journal, and queue the covers that it broke."""
+    """Write a change in the journal, and queue the nodes that it broke on the way up from `old` and `new`."""
     run = state.run[0]
     state.journal[run.changes, 0], state.journal[run.changes, 1] = subject, old
     run.changes += 1
     for node in (old, new):
         while node > ROOT:
             record = state.nodes[node]
-            if record.slack < 0 and not record.queued:
+            if (record.slack < 0 or misfits(state, node)) and not record.queued:
                 record.queued = True
                 state.lists[BROKEN, run.broken_count] = node
                 run.broken_count += 1
@@ -188,7 +202,7 @@ def hang(state: State, node: int, parent: int) -> None:
     """Put a node, with all beneath it, under `parent`. Only an empty leaf may become UNCOVERED."""
     old = state.nodes[node].parent
     _set_parent(state, node, parent)
-    _note(state, ~node, old, parent)
+    _note(state, ~node, old, node if parent >= ROOT else parent)
 
 
 @lean_step
@@ -220,27 +234,3 @@ def depth(state: State, node: int) -> int:
     while node != ROOT:
         node, levels = state.nodes[node].parent, levels + 1
     return levels
-
-
-@lean_step
-def belongs(state: State, node: int, parent: int) -> bool:
-    """Whether the parent's set could make up half of a node's cover. Perfect recall has no such rule."""
-    if parent == ROOT or state.run[0].kind == PERFECT_RECALL:
-        return True
-    record, shared = state.nodes[node], 0
-    for link in range(record.begin, record.end):
-        chunk = state.chunks[state.links[link]]
-        for holder in range(chunk.begin, chunk.end):
-            shared += chunk.size * (state.links[holder] == parent)
-        state.run[0].work += 2
-        if 2 * shared * record.gain >= record.need:
-            return True
-    return False
-
-
-@lean_step
-def nearest_fitting(state: State, node: int, parent: int) -> int:
-    """`parent`, or the lowest of its ancestors that the node belongs under."""
-    while not belongs(state, node, parent):
-        parent = state.nodes[parent].parent
-    return parent

@@ -25,4 +25,15 @@ def without_twins(tree: Tree, sets: Sets, yardstick: Yardstick) -> Tree:
     for row in undecided[np.argsort(-sets.weights[undecided], kind="stable")].tolist():
         if not kept[covers[row]].any():
             kept[coverage.category[row]] = True
-    return tree.without(~kept)
+
+    # A category stays under its parent's twin only if it mostly belongs there too.
+    mostly_in = met.keep(2 * shared.data >= tree.sizes[met.values])
+    cover_keys = covers.owners().astype(np.int64) * len(tree) + covers.values
+    while True:
+        parent = tree.nearest(kept)[tree.parent]
+        fitting = np.isin(mostly_in.owners().astype(np.int64) * len(tree) + parent[mostly_in.values], cover_keys)
+        misfits = kept & (parent != ROOT) & (parent != tree.parent)
+        misfits[mostly_in.values[fitting]] = misfits[ROOT] = False
+        if not misfits.any():
+            return tree.without(~kept)
+        kept[tree.parent[misfits]] = True
