@@ -11,7 +11,7 @@ def run(bench):
     bench.build(sets=bench.sets("bestbuy-search"), algorithm="ctcr")  # compiles
     against_the_peer(bench)
     at_size(bench)
-    on_awkward_input(bench)
+    on_awkward_input(bench, "ctcr", most_seconds=5)
 
 
 def against_the_peer(bench):
@@ -51,8 +51,8 @@ def at_size(bench):
             table.row(name, similarity, score, "yes" if optimal else "no", seconds, built.process_seconds, memory)
 
 
-def on_awkward_input(bench):
-    table = Table("CTCR on shop-A with awkward searches", "added", "score", "seconds")
+def on_awkward_input(bench, algorithm, most_seconds):
+    table = Table(f"`{algorithm}` on shop-A with awkward searches", "added", "score", "seconds")
     plain = json.loads(bench.sets("shop-A").read_text())
     everything = sorted({product for found, _ in plain.values() for product in found})
     additions = {
@@ -64,5 +64,5 @@ def on_awkward_input(bench):
     path = bench.cache / "awkward.json"
     for name, added in additions.items():
         path.write_text(json.dumps(plain | {f"added {number}": entry for number, entry in enumerate(added)}))
-        built = bench.build(sets=path, algorithm="ctcr")
-        table.row(name, bench.check(built, path)["score"], at_most(built.seconds, 5))
+        built = bench.build(sets=path, algorithm=algorithm)
+        table.row(name, bench.check(built, path)["score"], at_most(built.seconds, most_seconds))
