@@ -11,6 +11,7 @@ import numpy as np
 
 from algorithms.arrays import Floats, Ints, Longs, Objects
 from algorithms.attributes.importance import Importance
+from algorithms.attributes.table import column_of
 from algorithms.catalog import Catalog
 from algorithms.compiled import kernel
 from algorithms.remembered import remembered
@@ -51,6 +52,9 @@ class LinkCosts(dict[Rule | None, float]):
         self.m = importance.m(yardstick.m)
         self._worths = importance.part_worths
         self._attributes = {attribute.name: attribute for attribute in catalog.attributes}
+        self._running: dict[
+            str, tuple[Floats, Floats]
+        ] = {}  # per attribute, its numbers and running sums of their worth
 
     def __missing__(self, rule: Rule | None) -> float:
         self[rule] = self.m - (self._worth(rule) if rule and rule.attribute in self._worths else 0)
@@ -67,9 +71,17 @@ class LinkCosts(dict[Rule | None, float]):
             return sum(worths.get(value, 0) for value in rule.values) / max(len(rule.values), 1)
         if rule.kind != "range" or rule.attribute not in self._attributes:
             return 0
-        attribute = self._attributes[rule.attribute]
-        inside = [worths.get(attribute.values[value], 0) for value in np.flatnonzero(rule.admits(attribute))]
-        return sum(inside) / max(len(inside), 1)
+        if rule.attribute not in self._running:
+            column = column_of(self._attributes[rule.attribute])
+            self._running[rule.attribute] = (
+                column.numbers,
+                np.cumsum([0, *(worths.get(text, 0) for text in column.texts)]),
+            )
+        numbers, sums = self._running[rule.attribute]
+        start, stop = numbers.searchsorted(
+            (-np.inf if rule.low is None else rule.low, np.inf if rule.high is None else rule.high)
+        )
+        return float(sums[stop] - sums[start]) / max(stop - start, 1)
 
 
 def total_costs(tree: Tree, shoppers: Shoppers, costs: LinkCosts, page_size: int) -> Floats:

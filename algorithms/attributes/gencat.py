@@ -13,7 +13,7 @@ from algorithms.arrays import Floats, Ints, Longs
 from algorithms.attributes.growth import LEAF, Chooser, Grown, Nodes
 from algorithms.attributes.splits import Tally, partition, survey
 from algorithms.attributes.table import Table
-from algorithms.compiled import kernel
+from algorithms.compiled import kernel, lean_step
 
 _ROWS, _BRANCHES, _WAITING, _WEIGHT, _BELOW, _LINKS = range(6)  # what `_cost_within` sums per node
 
@@ -27,7 +27,9 @@ def arbitrary(seed: int) -> Chooser:
 def improving(tree: Grown) -> Chooser:
     """One pass of Improve over a tree."""
     sums = np.zeros((len(tree.parent), 6))
-    return lambda *level: _improve(*level, tree.parent, tree.link_costs, tree.homes, sums)
+    return lambda table, tally, rows, nodes: _improve(
+        table, tally, rows, nodes, tree.parent, tree.link_costs, tree.homes, sums
+    )
 
 
 @kernel
@@ -56,7 +58,7 @@ def largest_gain(table: Table, tally: Tally, rows: Ints, nodes: Nodes) -> Longs:
     return chosen
 
 
-@kernel
+@lean_step
 def _cost_within(table: Table, rows: Ints, parent: Longs, link_costs: Floats, homes: Longs, sums: Floats) -> float:
     """The cost of a tree cut down to these rows, in time linear in the nodes that hold them. `sums` stays zero."""
     for row in rows:

@@ -44,15 +44,15 @@ def grow(table: Table, roots: Nodes, choose: Chooser) -> Grown:
     """The roots share out the table's rows, which stand most popular first in each."""
     rows, tally = np.arange(len(table.weights), dtype=np.int32), Tally.of(table)
     count = len(roots.begins)
+    parts: list[tuple[Longs, Ints, Floats, Floats]]
     parts = [(np.full(count, -1), np.full(count, -1, np.int32), np.zeros(count), np.zeros(count))]
     nodes, first = roots, 0
     leaf_at = np.repeat(np.arange(count), roots.ends - roots.begins)  # per position in `rows`
     while len(wide := np.flatnonzero((nodes.ends - nodes.begins > table.page_size) & (nodes.levels > 0))):
         parents = nodes.take(wide)
-        above, begins, ends, *links = _divide(
-            table, tally, rows, parents, choose(table, tally, rows.copy(), parents), leaf_at, count
-        )
-        parts.append((first + wide[above], *links))
+        attributes = choose(table, tally, rows.copy(), parents)
+        above, begins, ends, leaders, lows, costs = _divide(table, tally, rows, parents, attributes, leaf_at, count)
+        parts.append((first + wide[above], leaders, lows, costs))
         nodes, first, count = Nodes(begins, ends, parents.levels[above] - 1), count, count + len(above)
     parent, leaders, lows, link_costs = map(np.concatenate, zip(*parts, strict=True))
     homes = np.empty_like(leaf_at)

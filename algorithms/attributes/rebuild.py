@@ -117,7 +117,7 @@ class Branch:
     @cached_property
     def _by_hand(self) -> Flags:
         """The categories that no attribute made, or that the user named. Rebuild copies them and never drops them."""
-        return np.equal(self.tree.labels.rules, np.array(None)) | self.tree.labels.typed
+        return ~self.tree.labels.rules.astype(bool) | self.tree.labels.typed
 
     def rebuilt(self, attribute: str, first_id: int) -> Tree:
         """The branch's own tree after Rebuild. Takes time linear in the products and in the copies of categories."""

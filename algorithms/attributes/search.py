@@ -11,9 +11,9 @@ import numpy as np
 
 from algorithms.arrays import Floats, Ints, Longs
 from algorithms.attributes.growth import LEAF, Nodes
-from algorithms.attributes.splits import Tally, partition, sort_by, survey
+from algorithms.attributes.splits import Index, Tally, partition, sort_by, survey
 from algorithms.attributes.table import Table
-from algorithms.compiled import kernel
+from algorithms.compiled import kernel, lean_step
 
 _TOO_DEAR = -2  # in place of an attribute: the cost is only known to reach the one noted
 
@@ -41,7 +41,7 @@ class Search(NamedTuple):
             np.minimum(cheapest, table.costs[values], out=cheapest)
         stack = rows + (levels + 1) * (attributes + 1)
         return cls(
-            np.random.default_rng(0).integers(-(2**63), 2**63, rows),
+            np.random.default_rng(0).integers(-(2**63), 2**63, size=(rows,)),
             np.zeros(slots, np.int64),
             np.zeros(slots),
             np.zeros(slots, np.int32),
@@ -54,7 +54,7 @@ class Search(NamedTuple):
         )
 
 
-@kernel
+@lean_step
 def _rank(table: Table, tally: Tally, rows: Ints, ranked: Ints, bounds: Floats, scores: Floats) -> int:
     """List the attributes that may split the rows, most promising first. `bounds` gets each one's least cost."""
     count = survey(table, tally, rows, np.int64(0), len(table.ranged))
@@ -77,7 +77,7 @@ def _rank(table: Table, tally: Tally, rows: Ints, ranked: Ints, bounds: Floats, 
     return count
 
 
-@kernel
+@lean_step
 def _listing_cost(table: Table, rows: Ints) -> float:
     """Of two or more rows in a leaf."""
     if len(rows) > table.page_size:
@@ -88,10 +88,10 @@ def _listing_cost(table: Table, rows: Ints) -> float:
     return cost * table.click
 
 
-@kernel
+@lean_step
 def _solve(
-    table: Table, tally: Tally, search: Search, rows: Ints, levels: int, width: int, limit: float, top: int
-) -> tuple[float, int]:
+    table: Table, tally: Tally, search: Search, rows: Ints, levels: int, width: int, limit: float, top: Index
+) -> tuple[float, Index]:
     """The least cost of rows that overflow a page, and the attribute that gives it; _TOO_DEAR if not below `limit`."""
     key = min(levels, len(rows))
     for row in rows:
@@ -102,7 +102,8 @@ def _solve(
     links, ends, bounds = search.links, search.ends, search.bounds
     count = _rank(table, tally, rows, links[top:], bounds[top:], search.scores) if levels else 0
     search.work[0] -= len(rows) * len(table.ranged)
-    best, chosen = (limit, _TOO_DEAR) if count else (_listing_cost(table, rows), LEAF)
+    best = limit if count else _listing_cost(table, rows)
+    chosen = np.int64(_TOO_DEAR if count else LEAF)
     first = top + len(table.ranged)
     for choice in range(min(count, width)):
         attribute = np.int64(links[top + choice])

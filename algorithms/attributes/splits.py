@@ -13,7 +13,9 @@ import numpy as np
 
 from algorithms.arrays import Floats, Ints, Longs
 from algorithms.attributes.table import Table
-from algorithms.compiled import kernel
+from algorithms.compiled import lean_kernel, lean_step
+
+Index = int | np.int64  # callers widen literals and int32, each of which would compile another copy
 
 _USELESS, _POOR, _GOOD = range(3)
 _MOST_RANGES = 8
@@ -50,7 +52,7 @@ class Tally(NamedTuple):
         )
 
 
-@kernel
+@lean_step
 def sort_by(items: Ints, keys: Floats, sign: float) -> None:
     """Shell sort by `sign * keys[item]`, then by item. numba's own sorts take seconds to compile."""
     gap = len(items)
@@ -67,7 +69,7 @@ def sort_by(items: Ints, keys: Floats, sign: float) -> None:
             items[place] = item
 
 
-@kernel
+@lean_kernel
 def roundest(low: float, high: float) -> float:
     """The number in (low, high] with the fewest digits, a last digit of 5 counting as half of one."""
     exponent = math.ceil(math.log10(max(abs(low), abs(high))))
@@ -83,7 +85,7 @@ def roundest(low: float, high: float) -> float:
     return high
 
 
-@kernel
+@lean_step
 def _lead_ranges(values: Ints, counts: Ints, numbers: Floats, leaders: Ints, lows: Floats, ranges: int) -> None:
     """Cut ascending values into about so many ranges of about equal size, at round numbers."""
     total = 0
@@ -114,7 +116,7 @@ def _lead_ranges(values: Ints, counts: Ints, numbers: Floats, leaders: Ints, low
         leaders[value] = leader
 
 
-@kernel
+@lean_step
 def _lead_popular(values: Ints, counts: Ints, leaders: Ints, other: int, links: int, fewest_rows: int) -> None:
     """Of values in falling popularity, those that get none of the links follow `other`."""
     followers, follower = 0, 0
@@ -128,7 +130,7 @@ def _lead_popular(values: Ints, counts: Ints, leaders: Ints, other: int, links: 
         leaders[follower] = follower
 
 
-@kernel
+@lean_step
 def _share_links(table: Table, tally: Tally, attribute: int, row_count: int) -> int:
     """Make values share links, within the limits. Returns the number of links."""
     counts, weights, tolls, leaders, lows, seen, seen_counts, _, _ = tally
@@ -160,7 +162,7 @@ def _share_links(table: Table, tally: Tally, attribute: int, row_count: int) -> 
     return links
 
 
-@kernel
+@lean_step
 def _grade(rows: int, largest: int, other: int, missing: int, full: bool, page_size: int) -> int:
     """How a menu reads to a shopper, which the metrics cannot see. Only those of the best grade are choices."""
     peels_off_a_few = 5 * largest > 4 * rows and 2 * (rows - largest) < page_size
@@ -169,8 +171,8 @@ def _grade(rows: int, largest: int, other: int, missing: int, full: bool, page_s
     return _POOR if 5 * (missing + other) > rows else _GOOD
 
 
-@kernel
-def survey(table: Table, tally: Tally, rows: Ints, start: int, stop: int) -> int:
+@lean_step
+def survey(table: Table, tally: Tally, rows: Ints, start: Index, stop: Index) -> int:
     """Find the links that each attribute in `range(start, stop)` makes of the rows. Returns the number of choices."""
     counts, weights, tolls, leaders, _, seen, seen_counts, choices, _ = tally
     cells, first = table.values, table.first
@@ -214,8 +216,8 @@ def survey(table: Table, tally: Tally, rows: Ints, start: int, stop: int) -> int
     return choice_count
 
 
-@kernel
-def partition(table: Table, tally: Tally, rows: Ints, attribute: int, links: Ints, ends: Ints) -> int:
+@lean_step
+def partition(table: Table, tally: Tally, rows: Ints, attribute: Index, links: Ints, ends: Ints) -> int:
     """Sort surveyed rows by link, stably. Writes each link's leader and where its rows end; returns how many."""
     counts, leaders, spare = tally.counts, tally.leaders, tally.spare
     link_count = filled = 0

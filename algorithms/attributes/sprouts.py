@@ -6,7 +6,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from algorithms.arrays import Longs, Objects, Rows, objects
+from algorithms.arrays import Ints, Longs, Objects, Rows, objects
 from algorithms.attributes.growth import Grown
 from algorithms.attributes.table import Table, column_of
 from algorithms.catalog import Attribute, Catalog
@@ -67,7 +67,7 @@ def _enclosing_range(attribute: str, node: int, parent: Longs, rules: Objects) -
     return None, None
 
 
-def attach(tree: Tree, roots: Longs, grown: Grown, labels: Labels, products: Longs) -> Tree:
+def attach(tree: Tree, roots: Longs, grown: Grown, labels: Labels, products: Ints) -> Tree:
     """Hang a forest beneath these categories. Its rows, which are these products, replace the categories' own."""
     position = np.concatenate((roots, np.arange(len(tree), len(tree) + len(labels.ids))))
     staying = np.ones(len(tree), bool)

@@ -15,7 +15,7 @@ from algorithms.attributes.sprouts import next_id
 from algorithms.attributes.table import reading_order
 from algorithms.problem import Problem
 from algorithms.settings import BuildSettings
-from algorithms.tree import ROOT, Labels, Lock, Tree
+from algorithms.tree import ROOT, Labels, Tree
 
 
 def top_of(problem: Problem, settings: BuildSettings, start: Tree | None) -> Tree:
@@ -31,8 +31,7 @@ def top_of(problem: Problem, settings: BuildSettings, start: Tree | None) -> Tre
 
 def open_categories(tree: Tree, settings: BuildSettings) -> Flags:
     """Those with more than a page of their own products, that may get subcategories."""
-    unsealed = tree.path_sums(tree.labels.locks == Lock.SUBTREE) == 0
-    return unsealed & (tree.own.sizes > settings.page_size) & (tree.depth < (settings.max_depth or np.inf))
+    return ~tree.sealed & (tree.own.sizes > settings.page_size) & (tree.depth < (settings.max_depth or np.inf))
 
 
 def _todays_top(existing: Tree, shoppers: Shoppers, settings: BuildSettings) -> Tree:

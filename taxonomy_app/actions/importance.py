@@ -8,7 +8,7 @@ import numpy as np
 from django.core.files.uploadedfile import UploadedFile
 
 from algorithms.attributes.conjoint import fit_part_worths
-from algorithms.attributes.importance import Importance, PartWorths
+from algorithms.attributes.importance import WEIGHT, Importance, PartWorths, misfits
 from algorithms.attributes.roles import unfitness
 from algorithms.errors import Refused
 from algorithms.settings import About
@@ -19,7 +19,6 @@ from taxonomy_app.reports.importance import USES
 from taxonomy_app.reports.problem import problem_of
 
 USE = About("Use", "Whether the attribute makes categories.", choices=USES)
-WEIGHT = About("Weight", "A link of weight 2 costs builders half as much.", low=0.01, high=100)
 PART_WORTH = About("A part-worth", "How much shoppers care about a value.", low=-1e6, high=1e6)
 MAX_BYTES = 20 * 2**20  # these files are read while the user waits
 _CHARTED_RATINGS = 500
@@ -96,9 +95,9 @@ def clear_part_worths(project: Project) -> None:
 
 
 def _read(kind: str, file: UploadedFile) -> Reading:
-    if file.size > MAX_BYTES:
+    if (file.size or 0) > MAX_BYTES:
         raise Refused(f"{file.name} is larger than the limit of {MAX_BYTES // 2**20} MB.")
-    return read(kind, File(file.name, file.read()))
+    return read(kind, File(str(file.name), file.read()))
 
 
 def _skipped(reading: Reading) -> list[str]:
@@ -109,14 +108,10 @@ def _skipped(reading: Reading) -> list[str]:
 def _adopt(project: Project, worths: PartWorths, origin: str, fit: dict[str, Any]) -> list[str]:
     catalog = problem_of(project).catalog
     worths = aligned_part_worths(worths, catalog)
-    known = {attribute.name: set(attribute.values) for attribute in catalog.attributes if attribute.name in worths}
-    unknown = [f"“{name}: {value}”" for name in worths for value in worths[name] if value not in known.get(name, ())]
-    if len(unknown) == sum(map(len, worths.values())):
-        names = ", ".join(attribute.name for attribute in catalog.attributes[:10]) or "none"
-        raise Refused(f"The file names no attribute value of this catalog, whose attributes are: {names}.")
+    remarks = misfits(worths, catalog)
     with locked(project):
         _save_part_worths(project, worths, origin, fit)
-    return [f"Values that no product has: {len(unknown):,}, such as {', '.join(unknown[:3])}."] if unknown else []
+    return remarks
 
 
 def _save_part_worths(project: Project, worths: PartWorths, origin: str, fit: dict[str, Any] | None = None) -> None:

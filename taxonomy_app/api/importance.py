@@ -10,7 +10,7 @@ from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from algorithms.attributes.importance import ORIGINS
+from algorithms.attributes.importance import ORIGINS, WEIGHT
 from taxonomy_app.access import PROJECT
 from taxonomy_app.actions import importance as actions
 from taxonomy_app.api.base import ProjectAPIView, paged_schema
@@ -24,7 +24,7 @@ class AttributeSerializer(serializers.Serializer):
     value_count = serializers.IntegerField()
     examples = serializers.ListField(child=serializers.CharField(), help_text="The commonest values.")
     numeric = serializers.BooleanField()
-    use = serializers.ChoiceField(USES)
+    use = serializers.ChoiceField(list(USES))
     level = serializers.IntegerField(allow_null=True, help_text="Its place among the pinned attributes, from 1.")
     remark = serializers.CharField(help_text="Why it is a filter unless you say otherwise.")
     weight = serializers.FloatField()
@@ -33,8 +33,8 @@ class AttributeSerializer(serializers.Serializer):
 
 class AttributeChangeSerializer(serializers.Serializer):
     name = serializers.CharField(trim_whitespace=False)
-    use = serializers.ChoiceField(USES, required=False)
-    weight = serializers.FloatField(required=False, help_text=actions.WEIGHT.help)
+    use = serializers.ChoiceField(list(USES), required=False)
+    weight = serializers.FloatField(required=False, help_text=WEIGHT.help)
 
 
 class ValueFilterSerializer(serializers.Serializer):
@@ -57,7 +57,9 @@ class FitSerializer(serializers.Serializer):
 
 
 class PartWorthsSerializer(serializers.Serializer):
-    origin = serializers.ChoiceField(ORIGINS, allow_null=True, help_text="Null when unimportance is not measured.")
+    origin = serializers.ChoiceField(
+        list(ORIGINS), allow_null=True, help_text="Null when unimportance is not measured."
+    )
     m = serializers.FloatField(allow_null=True, help_text="The cost of a link with no part-worth.")
     part_worths = serializers.DictField(
         child=serializers.DictField(child=serializers.FloatField()), source="importance.part_worths"

@@ -6,8 +6,9 @@ from itertools import chain
 from pathlib import Path
 from typing import Any
 
+from algorithms.attributes.conjoint import fit_part_worths
 from algorithms.attributes.estimate import effective_importance
-from algorithms.attributes.importance import Importance
+from algorithms.attributes.importance import WEIGHT, Importance, misfits
 from algorithms.catalog import Catalog
 from algorithms.demand.log import Results, SearchLog
 from algorithms.demand.preparation import Curation, Preparation, prepare
@@ -99,8 +100,31 @@ class InputReader:
         barred, pinned = (
             tuple(catalog.attribute(name).name for name in self.options[choice]) for choice in ("bar", "pin")
         )
-        importance = Importance(barred=barred, pinned=pinned)
+        importance = Importance({}, dict(_weight(catalog, text) for text in self.options["weight"]), barred, pinned)
+        if self.options["part_worths"] and self.options["ratings"]:
+            raise Refused("Give either --part-worths or --ratings.")
         if path := self.options["part_worths"]:
-            worths = reading.aligned_part_worths(self._read("part-worths", path).value, catalog)
-            return replace(importance, part_worths=worths, origin="uploaded")
-        return importance
+            worths, origin = self._read("part-worths", path).value, "uploaded"
+        elif path := self.options["ratings"]:
+            rated = self._read("ratings", path).value
+            fit = fit_part_worths(rated.profiles, rated.ratings)
+            self.tell(
+                f"{path.name}: The fitted part-worths explain {fit.r_squared:.1%} of the variation in the ratings."
+            )
+            worths, origin = fit.part_worths, "fitted"
+        else:
+            return importance
+        worths = reading.aligned_part_worths(worths, catalog)
+        for remark in misfits(worths, catalog):
+            self.tell(f"{path.name}: {remark}")
+        return replace(importance, part_worths=worths, origin=origin)
+
+
+def _weight(catalog: Catalog, text: str) -> tuple[str, float]:
+    name, _, number = text.rpartition("=")
+    try:
+        weight = float(number)
+    except ValueError:
+        raise Refused(f"Write a weight as in “brand=2”, not “{text}”.") from None
+    WEIGHT.check(weight)
+    return catalog.attribute(name).name, weight

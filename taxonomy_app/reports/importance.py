@@ -58,7 +58,7 @@ class ImportanceReport:
 
     def row(self, attribute: Attribute) -> AttributeRow:
         name, counts = attribute.name, value_counts(attribute)
-        commonest = np.argpartition(-counts, range(min(3, len(counts))))[:3] if len(counts) else []
+        commonest = np.argsort(-counts, kind="stable")[:3]
         return AttributeRow(
             name,
             attribute_label(name),
@@ -100,7 +100,13 @@ class ImportanceReport:
             "hovertemplate": "%{hovertext}: %{x:.2f}<extra></extra>",
             "marker": {"color": ACCENT},
         }
-        values = {"tickvals": list(range(len(top))), "ticktext": labels, "autorange": "reversed", "showgrid": False}
+        values = {
+            "tickvals": list(range(len(top))),
+            "ticktext": labels,
+            "autorange": "reversed",
+            "ticklabelstandoff": 6,
+            "showgrid": False,
+        }
         return {
             "data": [bars],
             "layout": {"xaxis": {"title": {"text": "Part-worth"}}, "yaxis": values | {"zeroline": False}},

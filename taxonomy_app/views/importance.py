@@ -60,8 +60,8 @@ def _change(request: Request, project: Project) -> None:
             actions.enter_part_worths(project, posted.get("name", ""), _typed_worths(request))
         case "clear":
             actions.clear_part_worths(project)
-        case _ if verb in UPLOADS and "file" in request.FILES:
-            for remark in UPLOADS[verb](project, request.FILES["file"]):
+        case _ if verb in UPLOADS and (file := request.FILES.get("file")):
+            for remark in UPLOADS[verb](project, file):
                 messages.warning(request, remark)
         case _:
             raise Refused("Choose a file first.")

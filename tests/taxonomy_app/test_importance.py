@@ -1,5 +1,8 @@
+import json
+
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
+from django.core.management import CommandError, call_command
 from django.urls import reverse
 
 from taxonomy_app.reports.problem import problem_of
@@ -109,3 +112,24 @@ def test_bad_input_is_explained_and_changes_nothing(tires, as_editor, posted, re
     assert reason in as_editor.post(url("importance", tires), posted | files).text
     tires.refresh_from_db()
     assert tires.importance == {}
+
+
+def tire_tree(tmp_path, *options):
+    out = tmp_path / "tree.json"
+    call_command("build_tree", "--out", out, "--catalog", PAPERS / "tires.csv", "--page-size=1", "--m=10", *options)
+    return json.loads(out.read_text())
+
+
+def test_the_command_fits_ratings_and_takes_weights(tmp_path):
+    fitted = tire_tree(tmp_path, "--ratings", PAPERS / "tire-ratings.csv")
+    assert fitted["metrics"]["unimportance"] == pytest.approx(100.5 / 7, abs=0.1)
+    assert tire_tree(tmp_path, "--weight", "sidewall=100")["categories"][1]["rule"]["attribute"] == "sidewall"
+
+
+@pytest.mark.parametrize(
+    ("options", "reason"),
+    [(["--weight", "brand"], "brand=2"), (["--part-worths", PAPERS / "phones-part-worths.csv"], "no attribute value")],
+)
+def test_the_command_refuses_what_does_not_fit_the_catalog(tmp_path, options, reason):
+    with pytest.raises(CommandError, match=reason):
+        tire_tree(tmp_path, *options)

@@ -25,12 +25,14 @@ INPUTS = {
     "--existing-tree": "Today’s tree, where the catalog does not spell it out.",
     "--popularity": "Sales or views per product.",
     "--part-worths": "A part-worth per attribute value.",
+    "--ratings": "Rated products, to which conjoint analysis fits the part-worths.",
 }
 LISTS = {
     "--set-aside": ("PATH", "Leave a collection, such as Sale, out of today’s tree."),
     "--stop": ("PHRASE", "Remove the searches that contain this, such as the shop’s name."),
     "--bar": ("ATTRIBUTE", "Never make categories from this attribute."),
     "--pin": ("ATTRIBUTE", "Split by this attribute first."),
+    "--weight": ("ATTRIBUTE=N", "Above 1, make this attribute a likelier choice."),
 }
 
 
