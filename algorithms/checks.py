@@ -52,11 +52,11 @@ def _oddities(tree: Tree, catalog: Catalog) -> Iterator[Finding]:
     clues, names, ids = Clues(Problem(catalog)), tree.labels.names, tree.labels.ids.tolist()
     if not clues.titled:
         return
-    for category, products, kind, better in sorted(strays(tree, clues), key=lambda found: -len(found.products)):
+    for category, products, better in sorted(strays(tree, clues), key=lambda found: -len(found.products)):
         example = f"“{catalog.titles[products[0]]}”"
         subject = f"{example} looks" if len(products) == 1 else f"{len(products):,} products, such as {example}, look"
         place = " > ".join(names[tree.path(better)[1:]])
-        message = f"{subject} out of place in “{names[category]}”. “{place}” has the most {kind}."
+        message = f"{subject} out of place in “{names[category]}”. Similar products are in “{place}”."
         yield Finding("odd-products", ids[category], message, tuple(products.tolist()), ids[better])
     for node in odd_categories(tree, clues).tolist():
         message = f"“{names[node]}” has little in common with the rest of “{names[tree.parent[node]]}”."

@@ -11,6 +11,8 @@ from algorithms.demand.sets import Sets
 from algorithms.editing.cover import cover
 from algorithms.editing.live import Live
 from algorithms.problem import Problem
+from algorithms.publishing.carry import carry_over
+from algorithms.publishing.finish import finish
 from algorithms.settings import BuildSettings, Yardstick
 from algorithms.tree import Tree
 
@@ -40,12 +42,19 @@ def _cover(shop: Problem) -> object:
     return cover(live, shop.sets.take(np.array([0])), BuildSettings(), first_id=2)
 
 
+def _publish(shop: Problem) -> object:
+    """Limits so tight that categories are clustered and given up, and a catalog with new products."""
+    tree = finish(Tree.flat(len(shop.catalog)), shop, BuildSettings(max_children=3, page_size=4))
+    return carry_over(finish(tree, shop, BuildSettings(max_depth=1)), ["retired", *shop.catalog.ids[1:]], shop.catalog)
+
+
 STEPS: list[Callable[[Problem], object]] = [
     _builder("demand"),
     _builder("ctcr"),
     _builder("attribute"),
     _builder("c45"),
     _cover,
+    _publish,
 ]
 
 

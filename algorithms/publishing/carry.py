@@ -4,16 +4,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
-from scipy import sparse
 
-from algorithms.arrays import Flags, Floats, Ints, Longs, Objects, Rows
+from algorithms.arrays import Flags, Floats, Ints, Longs, Objects
 from algorithms.catalog import Catalog
 from algorithms.demand.coverage import measure
 from algorithms.demand.sets import Sets
 from algorithms.problem import Problem
-from algorithms.publishing.clues import Clues, singly
+from algorithms.publishing.clues import Clues
 from algorithms.publishing.neighbours import nearest, vote
-from algorithms.publishing.words import unit_rows, weighted_by_rarity
 from algorithms.rules import satisfied
 from algorithms.settings import Yardstick
 from algorithms.tree import ROOT, Tree
@@ -101,26 +99,12 @@ def _by_likeness(tree: Tree, clues: Clues, old: Ints, new: Ints, branches: Ints)
     """The most alike products within each branch vote for their homes."""
     if not len(old):
         return branches, np.zeros(len(new))
-    vectors = _vectors(clues)
+    vectors = clues.vectors
     neighbours, cosines = nearest(vectors[new], vectors[old], NEIGHBOURS)
     homes = tree.homes.values[tree.homes.offsets[old[neighbours]]]
     cosines = cosines * ((homes >= branches[:, None]) & (homes < tree.end[branches][:, None]))
     winners, agreement = vote(homes, cosines)
     return np.where(cosines.any(axis=1), winners, branches), agreement * np.minimum(cosines.max(axis=1) / ALIKE, 1)
-
-
-def _vectors(clues: Clues) -> sparse.csr_array:
-    """Products by title words, kind, attribute values and searches, each block with its own weight."""
-    facets = [singly(facet.of_product) for facet in clues.attributes]
-    blocks = [(_block([clues.searches]), 0.4), (_block(facets), 0.6)] if facets else [(_block([clues.searches]), 0.4)]
-    if clues.titled:
-        blocks += [(_block([clues.words.of_text]), 1.0), (_block([singly(clues.kind.of_product)]), 0.6)]
-    return unit_rows(sparse.hstack([block * np.float32(weight) for block, weight in blocks], format="csr"))
-
-
-def _block(parts: list[Rows]) -> sparse.csr_array:
-    matrices = [rows.matrix(rows.values.max(initial=0) + 1, np.float32) for rows in parts]
-    return unit_rows(weighted_by_rarity(sparse.hstack(matrices, format="csr")))
 
 
 def _by_rules(tree: Tree, catalog: Catalog, new: Ints, proposed: Ints) -> Ints:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 
 import numpy as np
 from scipy import sparse
@@ -15,7 +15,7 @@ from algorithms.catalog import Attribute
 from algorithms.compiled import kernel
 from algorithms.problem import Problem
 from algorithms.publishing import wording
-from algorithms.publishing.words import Words
+from algorithms.publishing.words import Words, unit_rows, weighted_by_rarity
 from algorithms.rules import Rule, names_a_kind, rule_name
 from algorithms.tree import Tree
 
@@ -94,8 +94,13 @@ class Clues:
 
     @cached_property
     def vectors(self) -> sparse.csr_array:
-        """Titled products by their words, in rows of length 1."""
-        return self.words.vectors()
+        """Products by their title words, kind, attribute values and searches, in rows of length 1."""
+        blocks = [_block([self.searches], 0.4)]
+        if self.attributes:
+            blocks.append(_block([singly(facet.of_product) for facet in self.attributes], 0.6))
+        if self.titled:
+            blocks += [_block([self.words.of_text], 1), _block([singly(self.kind.of_product)], 0.6)]
+        return unit_rows(sparse.hstack(blocks, format="csr"))
 
     def terms(self, products: Ints) -> sparse.csr_array:
         """These products by their words and, where there are no titles, by the searches that they share."""
@@ -174,12 +179,18 @@ class Clues:
         pairs, values = np.unique(heads.astype(np.int64) << 32 | (before + 1), return_inverse=True)
         of_text = np.where(heads >= 0, values, -1).astype(np.int32)
 
+        @cache
         def name(value: int) -> str:
             head, modifier = divmod(int(pairs[value]), 1 << 32)
             text = self.words.tidy(" ".join(self.words.spellings[word] for word in (modifier - 1, head) if word >= 0))
             return self.words.plural(text, attested=not self.titled)
 
         return Facet(of_text if self.titled else np.append(of_text, np.int32(-1))[self.search.of_product], name)
+
+
+def _block(parts: list[Rows], length: float) -> sparse.csr_array:
+    matrices = [rows.matrix(rows.values.max(initial=0) + 1, np.float32) for rows in parts]
+    return unit_rows(weighted_by_rarity(sparse.hstack(matrices, format="csr"))) * np.float32(length)
 
 
 def _telling(names: Iterable[str]) -> Flags:

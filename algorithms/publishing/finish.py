@@ -1,5 +1,7 @@
 """From a tree that covers searches to one that a shop would publish."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from algorithms.arrays import Floats, Longs
@@ -7,7 +9,7 @@ from algorithms.demand.coverage import Coverage, measure
 from algorithms.problem import Problem, Progress, silent
 from algorithms.publishing.clues import Clues
 from algorithms.publishing.grouping import group
-from algorithms.publishing.limits import Limits, anchored, prune, trim
+from algorithms.publishing.limits import UNLIMITED, Limits, anchored, prune, trim
 from algorithms.publishing.naming import name_covers, name_the_rest
 from algorithms.publishing.placement import place_leftovers
 from algorithms.publishing.wording import name_key
@@ -53,7 +55,13 @@ def _within_reach(tree: Tree, problem: Problem, settings: BuildSettings) -> tupl
         tree = tree.without(small)
     coverage = measure(tree, problem.sets, settings)
     pruned = prune(tree, _worth(tree, coverage), Limits.of(settings))
-    return pruned, coverage if pruned is tree else measure(pruned, problem.sets, settings)
+    if pruned is not tree:
+        tree, coverage = pruned, measure(pruned, problem.sets, settings)
+    if 0 < settings.max_categories < len(tree):
+        # Fewer categories need fewer groups, so the final cut takes fewer covers.
+        tree = trim(tree, _worth(tree, coverage), settings.max_categories, UNLIMITED)
+        return _within_reach(tree, problem, replace(settings, max_categories=0))
+    return tree, coverage
 
 
 def _without_namesakes(tree: Tree, problem: Problem, settings: BuildSettings, given: Longs, first_id: int) -> Tree:

@@ -84,20 +84,20 @@ class _Grouping:
         crowd = Crowd(
             self.clues, self.settings, name, self.tree.labels.names[categories], samples, sizes, self.appeal[categories]
         )
+        needs, width = self.needs[categories], self.limits.width
         best = None
         for proposed in splits(crowd, room):
             best = best or proposed
-            split = self._without_overflow(proposed, self.needs[categories], budget - 1)
+            split = self._without_overflow(proposed, needs, budget - 1)
             if split.links(crowd) <= room and (np.ptp(split.groups) > 0 or split.groups[0] == NONE):
                 return split
-        groups = np.full(len(sizes), NONE, np.int32)
-        if len(categories) > room:
-            order = best.groups[: len(categories)] if best else groups[: len(categories)]
-            needs, width = self.needs[categories], self.limits.width
-            groups[: len(categories)] = self._packed(
-                needs, order, levels_needed(needs.tolist(), width, width - room) - 1
-            )
-        return Split(groups, [""] * (groups.max() + 1))
+        wished = best.groups if best else np.full(len(crowd), NONE, np.int32)
+        if len(categories) <= room:
+            return Split(np.full(len(crowd), NONE, np.int32), [])
+        bins = self._packed(needs, wished[: len(needs)], levels_needed(needs.tolist(), width, width - room) - 1)
+        followed = np.full(wished.max() + 2, NONE, np.int32)  # loose products follow the categories of their group
+        followed[wished[: len(needs)]] = bins
+        return Split(np.append(bins, followed[wished[len(needs) :]]), [""] * (bins.max() + 1))
 
     def _without_overflow(self, split: Split, needs: Ints, budget: int) -> Split:
         """Each group that would need more levels than the budget is cut into several, which are named later."""

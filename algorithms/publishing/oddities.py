@@ -1,18 +1,21 @@
 """Products and subcategories that are unlike their neighbours, such as Blazer sneakers among the blazers."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
 
-from algorithms.arrays import Floats, Ints, Rows
+from algorithms.arrays import Flags, Floats, Ints, Rows
 from algorithms.publishing.clues import Clues, samples_of
+from algorithms.publishing.neighbours import nearest, vote
 from algorithms.publishing.words import unit_rows
 from algorithms.tree import ROOT, Tree
 
+SMALLEST = 12  # products, below which a category has no character to be unlike
 FEW = 0.2  # the largest share of a category that can be out of place in it
-CLOSER = 1.5  # how much more a stray resembles the category where it belongs
+CLOSER = 2  # how much more a stray resembles the category where it belongs
 COHERENT = 0.3  # the usual cosine among siblings, below which none of them stands out
 APART = 0.25  # an odd subcategory's cosine with its siblings, as a share of the usual one
 
@@ -20,8 +23,7 @@ APART = 0.25  # an odd subcategory's cosine with its siblings, as a share of the
 class Strays(NamedTuple):
     category: int
     products: Ints
-    kind: str
-    better: int  # the category that holds the most of their kind
+    better: int  # the home of the products most like them
 
 
 def strays(tree: Tree, clues: Clues) -> Iterator[Strays]:
@@ -34,16 +36,21 @@ def strays(tree: Tree, clues: Clues) -> Iterator[Strays]:
     counts = sparse.csr_array((np.ones(len(homes), np.int32), (kinds[products], homes)))
     better = counts.argmax(axis=1)[kinds[products]]
     here, there = counts[kinds[products], homes], counts[kinds[products], better]
-    related = (homes <= better) & (better < tree.end[homes]) | (better <= homes) & (homes < tree.end[better])
     suspect = (here <= FEW * listed.sizes[homes]) & (there >= np.maximum(3 * here, FEW * listed.sizes[better]))
-    suspect &= ~related
-    homes, products, better = homes[suspect], products[suspect], better[suspect]
-    vectors, centres = clues.vectors[products], _centres(samples_of(tree), clues)
+    suspect &= ~_on_one_branch(tree, homes, better) & (listed.sizes[homes] >= SMALLEST)
+    settled, homes, products, better = listed.keep(~suspect), homes[suspect], products[suspect], better[suspect]
+    vectors, centres = clues.vectors[products], _centres(samples_of(replace(tree, own=settled)), clues)
     odd = _cosines(vectors, centres, better) > CLOSER * _cosines(vectors, centres, homes)
-    groups, numbers = np.unique(np.stack((homes, kinds[products], better))[:, odd], axis=1, return_inverse=True)
-    found = Rows.from_pairs(numbers.ravel(), products[odd], groups.shape[1])
-    for (home, kind, other), held in zip(groups.T.tolist(), found, strict=True):
-        yield Strays(home, held, clues.kind.name(kind), other)
+    if not odd.any():
+        return
+    homes, products = homes[odd], products[odd]
+    neighbours, cosines = nearest(vectors[odd], clues.vectors[settled.values], 8)
+    suggestions = vote(settled.owners()[neighbours], cosines)[0]
+    groups = np.unique(homes.astype(np.int64) << 32 | kinds[products], return_inverse=True)[1]
+    for held in Rows.from_pairs(groups, np.arange(len(groups)), groups.max() + 1):
+        home, suggestion = int(homes[held[0]]), int(np.bincount(suggestions[held]).argmax())
+        if not _on_one_branch(tree, home, suggestion):
+            yield Strays(home, products[held], suggestion)
 
 
 def odd_categories(tree: Tree, clues: Clues) -> Ints:
@@ -58,6 +65,10 @@ def odd_categories(tree: Tree, clues: Clues) -> Ints:
     usual = np.bincount(parents, likeness * judged, len(tree)) / np.bincount(parents, judged, len(tree)).clip(1)
     odd = judged & (usual[parents] >= COHERENT) & (likeness < APART * usual[parents])
     return np.flatnonzero(odd)[np.argsort(likeness[odd], kind="stable")].astype(np.int32)
+
+
+def _on_one_branch(tree: Tree, first: Ints | int, second: Ints | int) -> Flags:
+    return np.maximum(first, second) < tree.end[np.minimum(first, second)]
 
 
 def _centres(samples: Rows, clues: Clues) -> sparse.csr_array:

@@ -116,12 +116,12 @@ def _departments(crowd: Crowd, sorting: Sorting, plain: Split, count: int) -> Sp
 
 def _name_of(values: Longs, sorting: Sorting, weights: Floats) -> str:
     """After the heaviest values, leaving out those that are slight beside the first."""
-    shown = [value for value in values[:6].tolist() if weights[value] >= weights[values[0]] / 8]
+    shown = [value for value in values[:4].tolist() if weights[value] >= weights[values[0]] / 8]
     return wording.listed([sorting.name(value) for value in shown]) if shown else ""
 
 
 def _by_alphabet(crowd: Crowd, room: int, with_products: bool) -> Split:
-    """For what nothing else tells apart, such as films. The most searched stay, and the others go into runs: "A–F"."""
+    """For what nothing else tells apart, such as films. The most searched stay, and the others go into runs."""
     titles = crowd.clues.problem.catalog.titles
     loose = crowd.samples.values[crowd.samples.offsets[len(crowd.names)] :].tolist() if with_products else []
     texts = np.array([_alphabetised(text) for text in (*crowd.names, *(titles[product] for product in loose))])

@@ -76,12 +76,12 @@ def plain(text: str) -> str:
 def tidy(text: str) -> str:
     """Single spaces, no echo at the end ("tv mounts tv"), and capitals for all but small words that have none."""
     words = plain(text).split() or text.split()
-    while len(words) > 1 and _echoes([word.lower() for word in words]):
+    while len(words) > 1 and _echoes(" ".join(words).lower().split()):
         words.pop()
-    return " ".join(
-        word if not word.islower() or (place and word in SMALL_WORDS) else word[0].upper() + word[1:]
-        for place, word in enumerate(words)
-    )
+    words = [word.capitalize() if word.islower() and word not in SMALL_WORDS else word for word in words]
+    if words and words[0] in SMALL_WORDS:
+        words[0] = words[0].capitalize()
+    return " ".join(words)
 
 
 def _echoes(words: list[str]) -> bool:

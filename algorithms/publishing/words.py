@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
-from functools import cached_property
+from functools import cache, cached_property, partial
 from itertools import chain, count
 
 import numpy as np
@@ -80,7 +80,9 @@ class Words:
 
     def tidy(self, text: str, near: Ints | None = None) -> str:
         """With capitals as these texts write them ("LG TVs"), and slips corrected to words of the texts `near`."""
-        return wording.tidy(" ".join([self._respelled(token, near) for token in text.split()]))
+        return wording.tidy(
+            " ".join([self._respelled(token) or self._corrected(token, near) for token in text.split()])
+        )
 
     def plural(self, name: str, attested: bool) -> str:
         """The plural, in English; with `attested`, only one that these texts use."""
@@ -91,29 +93,18 @@ class Words:
     def _lower_forms(self) -> set[str]:
         return set(map(str.lower, self.bare))
 
-    def _respelled(self, token: str, near: Ints | None) -> str:
-        lower = token.lower()
-        word = self.numbers.get(wording.stem(lower))
-        if word is None:
-            if lower in wording.SMALL_WORDS:
-                return lower
-            return self._corrected(token, near) if near is not None and len(token) > 3 and token.isalpha() else token
-        spelling = self.spellings[word]
-        if spelling.isupper() and len(spelling) > 4 and spelling.isalpha():
-            return lower
-        shared = min(len(spelling), len(lower))
-        return spelling[:shared] + lower[shared:] if spelling[:shared].lower() == lower[:shared] else token
+    @cached_property
+    def _respelled(self) -> Callable[[str], str]:
+        return cache(partial(_respelled, numbers=self.numbers, spellings=self.spellings))
 
-    def _corrected(self, token: str, near: Ints) -> str:
+    def _corrected(self, token: str, near: Ints | None) -> str:
+        if near is None or len(token) < 4 or not token.isalpha():
+            return token
         lower = token.lower()
         known = (self.spellings[word] for word in set(self.of_text.take(near).values.tolist()))
         rivals = {spelling.lower(): spelling for spelling in known if spelling[0].lower() == lower[0]}
         closest = get_close_matches(lower, [each for each in rivals if abs(len(each) - len(lower)) < 2], 1, 0.8)
         return rivals[closest[0]] if closest else token
-
-    def vectors(self) -> sparse.csr_array:
-        """Texts by words: tf-idf, in rows of length 1."""
-        return unit_rows(weighted_by_rarity(self.of_text.matrix(len(self), np.float32)))
 
     @cached_property
     def heads(self) -> tuple[Ints, Ints]:
@@ -160,7 +151,8 @@ class Words:
 
 def title_vectors(titles: Sequence[str]) -> sparse.csr_array:
     """Titles by words: tf-idf, in rows of length 1, so that the product of two rows is their cosine."""
-    return Words.of(titles).vectors()
+    words = Words.of(titles)
+    return unit_rows(weighted_by_rarity(words.of_text.matrix(len(words), np.float32)))
 
 
 def weighted_by_rarity(matrix: sparse.csr_array) -> sparse.csr_array:
@@ -173,6 +165,19 @@ def unit_rows(matrix: sparse.csr_array) -> sparse.csr_array:
     rows = np.repeat(np.arange(matrix.shape[0], dtype=np.int32), np.diff(matrix.indptr))
     lengths = np.sqrt(np.bincount(rows, matrix.data**2)).astype(np.float32).clip(1e-12)
     return sparse.csr_array((matrix.data / lengths[rows], matrix.indices, matrix.indptr), shape=matrix.shape)
+
+
+def _respelled(token: str, numbers: dict[str, int], spellings: list[str]) -> str:
+    """Empty for an unknown word. A long word in capitals is taken for shouting."""
+    lower = token.lower()
+    word = numbers.get(wording.stem(lower))
+    if word is None:
+        return lower if lower in wording.SMALL_WORDS else ""
+    spelling = spellings[word]
+    if spelling.isupper() and len(spelling) > 4 and spelling.isalpha():
+        return lower
+    shared = min(len(spelling), len(lower))
+    return spelling[:shared] + lower[shared:] if spelling[:shared].lower() == lower[:shared] else token
 
 
 def _bare(form: str) -> str:

@@ -49,7 +49,7 @@ def test_sneakers_named_blazer_are_found_among_the_blazers():
     tree, catalog = shop({"Blazers": blazers, "Shoes": ["Vantrel Drift Suede Sneakers"] * 10, "Rugs": ["Rug"] * 20})
     (finding,) = check(tree, catalog, BuildSettings())
     assert (finding.category_id, finding.products, finding.suggestion_id) == (2, (12, 13), 3)
-    assert "“Shoes” has the most Sneakers" in finding.message
+    assert "Similar products are in “Shoes”" in finding.message
 
 
 def test_a_subcategory_unlike_its_siblings_is_found():

@@ -149,3 +149,26 @@ def test_a_wide_level_is_grouped_by_what_the_searches_are_about():
         "Lamp": [0, 2, 4],
         "Saw": [1, 3, 5],
     }
+
+
+def test_many_kinds_are_grouped_into_departments_by_the_words_that_they_share():
+    departments = {"Acme Cordless": ["Drill", "Saw", "Sander"], "Borel Oak": ["Table", "Chair", "Desk"]}
+    titles = [f"{kind} for {words}" for words, kinds in departments.items() for kind in kinds] * 10
+    _, problem = shop(titles, {"nothing": ([], 1)}, [[]])
+    done = finish(Tree.flat(len(titles)), problem, settings_of(max_children=3))
+    assert done.labels.names[done.children[ROOT]].tolist() == ["Drills, Saws & Sanders", "Tables, Chairs & Desks"]
+
+
+def test_an_endless_list_of_one_kind_is_cut_by_alphabet():
+    titles = [f"{letter}{number} - DVD" for letter in "ABCD" for number in range(6)]
+    _, problem = shop(titles, {"nothing": ([], 1)}, [[]])
+    done = finish(Tree.flat(len(titles)), problem, settings_of(page_size=1))
+    assert done.labels.names[1:].tolist() == ["All products: A–B", "All products: C–D"]
+
+
+def test_thousands_of_equal_categories_fit_any_width():
+    count = 3000
+    tree, problem = shop([""] * count, {"same": ([0], 1)}, [[number] for number in range(count)])
+    done = label(tree, problem, settings_of(max_depth=0))
+    assert done.children.sizes.max() <= 30
+    assert set(tree.labels.ids) <= set(done.labels.ids)

@@ -1,0 +1,49 @@
+import numpy as np
+import pytest
+
+from algorithms.publishing import wording
+from algorithms.publishing.words import Words, title_vectors
+
+
+@pytest.mark.parametrize(
+    ("title", "noun"),
+    [
+        ("Sony - Leather Case for iPad - Black", "Case"),
+        ("Vero 1-Handle Shower Faucet in Chrome (Valve Not Included)", "Faucet"),
+        ("Naples 36 in. W x 21 in D Vanity with Top, Espresso", "Vanity"),
+        ("Acme&#xAE; - Laptop - 4GB Memory - 500GB Drive", "Laptop"),
+        ("Turtle Men Navy Blue Shirt", "Shirt"),
+        ("12 - 34", None),
+    ],
+)
+def test_the_head_noun_says_what_a_product_is(title, noun):
+    words = Words.of(["", title])
+    assert [words.spellings[head] if head >= 0 else None for head in words.heads[0]] == [None, noun]
+
+
+@pytest.mark.parametrize("one", ["Battery", "Box", "Knife", "Hoodie", "Lens", "Glass Shelf", "T-Shirt", "DVD", "Tray"])
+def test_a_plural_is_the_same_name_as_its_singular(one):
+    assert wording.plural(one) != one
+    assert wording.name_key(wording.plural(one)) == wording.name_key(one)
+
+
+@pytest.mark.parametrize(
+    ("typed", "shown"),
+    [
+        (" the  side by side", "The Side by Side"),
+        ("tv mounts tv mounts", "TV Mounts"),
+        ("duran duran", "Duran Duran"),
+        ("kitchen fauet", "Kitchen Faucet"),
+        ("kitchen sinks", "Kitchen Sinks"),
+        ("=1+1 <script>", "=1+1 <script>"),
+    ],
+)
+def test_a_search_is_tidied_into_a_name(typed, shown):
+    assert Words.of(["Kitchen Faucet", "TV"]).tidy(typed, near=np.array([0])) == shown
+
+
+def test_title_vectors_equal_plain_tf_idf():
+    vectors = title_vectors(["Red Drill", "red saws", "Red saw!", ""]).toarray()
+    red, drill, saw = np.log(5 / np.array([3, 1, 2]))
+    rows = np.array([[red, drill, 0], [red, 0, saw], [red, 0, saw]])
+    np.testing.assert_allclose(vectors, [*rows / np.linalg.norm(rows, axis=1, keepdims=True), [0, 0, 0]], rtol=1e-6)
