@@ -171,17 +171,17 @@ class Migration(migrations.Migration):
         migrations.AddField(
             model_name='dataset',
             name='index',
-            field=models.ForeignKey(null=True, on_delete=django.db.models.deletion.RESTRICT, related_name='+', to='taxonomy_app.snapshot'),
+            field=models.ForeignKey(on_delete=django.db.models.deletion.RESTRICT, related_name='+', to='taxonomy_app.snapshot'),
         ),
         migrations.AddField(
             model_name='dataset',
             name='ledger',
-            field=models.ForeignKey(null=True, on_delete=django.db.models.deletion.RESTRICT, related_name='+', to='taxonomy_app.snapshot'),
+            field=models.ForeignKey(on_delete=django.db.models.deletion.RESTRICT, related_name='+', to='taxonomy_app.snapshot'),
         ),
         migrations.AddField(
             model_name='dataset',
             name='sets',
-            field=models.ForeignKey(null=True, on_delete=django.db.models.deletion.RESTRICT, related_name='+', to='taxonomy_app.snapshot'),
+            field=models.ForeignKey(on_delete=django.db.models.deletion.RESTRICT, related_name='+', to='taxonomy_app.snapshot'),
         ),
         migrations.CreateModel(
             name='Taxonomy',
