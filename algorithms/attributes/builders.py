@@ -47,12 +47,13 @@ def build_attribute_exact(
 ) -> Built:
     """The best tree of one link per value, if the effort's work suffices to prove it. Otherwise the best found."""
     ground = Ground(top_of(problem, settings, start), problem, settings, progress)
+    unhindered = start is not None or len(ground.top) == 1  # keeping today's categories is not the user's constraint
     if ground.is_bare:
-        return Built(ground.top, optimal=True)
+        return Built(ground.top, optimal=unhindered)
     search = Search.of(ground.table, ground.deepest, 2**22, int(EXACT_WORK[settings.effort]))
     grown = _search(ground, search, len(ground.attributes), len(ground.products))
     if search.work[0] >= 0:
-        return Built(ground.tree(grown), optimal=ground.is_the_papers_model)
+        return Built(ground.tree(grown), optimal=unhindered and ground.is_the_papers_model)
     return Built(ground.best_tree(grown, *_searched(ground)))
 
 

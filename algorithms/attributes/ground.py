@@ -84,6 +84,7 @@ class Ground:
             and not self.settings.max_categories
             and all(attribute.of_product.sizes.max() <= 1 for attribute in self.attributes)
             and not self._weighted
+            and shoppers_of(self.catalog).shares.all()
         )
 
     def grow(self, stage: str, choose: Chooser) -> Grown:

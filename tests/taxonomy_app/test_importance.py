@@ -123,7 +123,8 @@ def tire_tree(tmp_path, *options):
 def test_the_command_fits_ratings_and_takes_weights(tmp_path):
     fitted = tire_tree(tmp_path, "--ratings", PAPERS / "tire-ratings.csv")
     assert fitted["metrics"]["unimportance"] == pytest.approx(100.5 / 7, abs=0.1)
-    assert tire_tree(tmp_path, "--weight", "sidewall=100")["categories"][1]["rule"]["attribute"] == "sidewall"
+    assert "Sidewall: White" not in str(fitted)
+    assert "Sidewall: White" in str(tire_tree(tmp_path, "--weight", "sidewall=100"))
 
 
 @pytest.mark.parametrize(

@@ -49,6 +49,7 @@ def test_the_exact_builder_equals_trying_every_tree(seed):
 def test_the_exact_builder_claims_nothing_that_it_did_not_prove(monkeypatch):
     problem = plain_problem(np.random.default_rng(0), 80, 8)
     assert not build(problem, as_published("attribute-exact", max_children=2)).optimal
+    assert not build(replace(problem, existing=departments(["A", "B"], 80)), as_published("attribute-exact")).optimal
     monkeypatch.setitem(builders.EXACT_WORK, "standard", 1000)
     assert not build(problem, as_published("attribute-exact")).optimal
     assert scored(problem, as_published("attribute-exact")).unimportance <= scored(problem, as_published()).unimportance
