@@ -85,10 +85,9 @@ class WordIndex:
             phrases = {words_of(text, self.language) for text in group} - {()}
             for phrase in phrases:
                 alternatives[phrase] |= phrases
-        found = [
-            _intersection([self._with_any(part) for part in _parts(words_of(text, self.language), alternatives)])
-            for text in texts
-        ]
+        longest = max(map(len, alternatives), default=1)
+        searches = (_parts(words_of(text, self.language), alternatives, longest) for text in texts)
+        found = [_intersection([self._with_any(part) for part in parts]) for parts in searches]
         return Rows(offsets_of([len(products) for products in found]), np.concatenate([*found, np.empty(0, np.int32)]))
 
     def _with_any(self, phrases: set[Phrase]) -> Ints:
@@ -99,12 +98,14 @@ class WordIndex:
         return self.products[row] if word in self.words[row : row + 1] else np.empty(0, np.int32)
 
 
-def _parts(words: Phrase, alternatives: dict[Phrase, set[Phrase]]) -> Iterator[set[Phrase]]:
+def _parts(words: Phrase, alternatives: dict[Phrase, set[Phrase]], longest: int) -> Iterator[set[Phrase]]:
     """Cut a search into the longest phrases that have synonyms, and single words. Yield the ways to say each."""
-    while words:
-        length = next((length for length in range(len(words), 1, -1) if words[:length] in alternatives), 1)
-        yield alternatives.get(words[:length], {words[:length]})
-        words = words[length:]
+    start = 0
+    while start < len(words):
+        phrases = (words[start : start + length] for length in range(min(longest, len(words) - start), 1, -1))
+        phrase = next(filter(alternatives.__contains__, phrases), words[start : start + 1])
+        yield alternatives.get(phrase, {phrase})
+        start += len(phrase)
 
 
 def _intersection(postings: list[Ints]) -> Ints:

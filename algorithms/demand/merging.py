@@ -21,7 +21,7 @@ def for_building(
     if not preparation.merge_similar:
         return problem
     sets, leader = problem.sets, near_duplicates(problem.sets, yardstick, spared)
-    combined = replace(sets, weights=np.bincount(leader, sets.weights, len(sets)))
+    combined = replace(sets, weights=np.bincount(leader, sets.weights, len(sets)).astype(float))
     return replace(problem, sets=combined.take(np.unique(leader)))
 
 

@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 from itertools import count
+from typing import Any
 
 import numpy as np
 
@@ -134,6 +135,7 @@ def prepare(
     for step, flags in reversed(failed.items()):
         removed_by[flags & ~_among(keys, curation.restored.get(step, ()))] = step.value
     order = np.argsort(-weights, kind="stable")
+    columns: tuple[Any, ...]
     columns = log.texts, log.counts, weights, removed_by, found.uploaded, sizes, found.cut, found.unknown, spread
     ledger = Ledger(*(column[order] for column in columns))
     return Prepared(Sets.of(log.texts.tolist(), found.products, weights).take(order[ledger.kept]), ledger)
@@ -200,11 +202,11 @@ def _demand(log: SearchLog, settings: Preparation) -> tuple[Floats, Floats, Floa
     age = (daily.day.max() - daily.day) / np.timedelta64(1, "D")
     recent = age < (settings.window_days or np.inf)
     fading = 0.5 ** (age / (settings.half_life_days or np.inf))
-    dated = np.bincount(daily.search, daily.count, size)
+    dated, counts, weights = (
+        np.bincount(daily.search, daily.count * factor, size).astype(float) for factor in (1, recent, recent * fading)
+    )
     undated = np.where(np.isclose(log.counts, dated), 0, log.counts - dated)
-    counts = undated + np.bincount(daily.search, daily.count * recent, size)
-    weights = undated + np.bincount(daily.search, daily.count * recent * fading, size)
-    return counts, weights, np.where(dated > 0, _quietest_day(daily, recent, size), np.inf)
+    return undated + counts, undated + weights, np.where(dated > 0, _quietest_day(daily, recent, size), np.inf)
 
 
 def _quietest_day(daily: DailyCounts, recent: Flags, size: int) -> Floats:

@@ -9,13 +9,15 @@ from django.contrib.auth.models import User
 from algorithms.build import build
 from algorithms.demand.merging import for_building
 from algorithms.demand.preparation import Step
+from algorithms.editing.rerun import rerun
 from algorithms.errors import Refused
-from algorithms.problem import Progress
+from algorithms.problem import Built, Progress
 from algorithms.settings import ALGORITHMS, BuildSettings
+from algorithms.tree import ROOT
 from taxonomy_app.actions.datasets import locked, start_refresh
 from taxonomy_app.actions.history import draft_tree
 from taxonomy_app.jobs.queue import Commit, enqueue
-from taxonomy_app.models import Job, Project, Taxonomy
+from taxonomy_app.models import Dataset, Job, Project, Revision, Taxonomy
 from taxonomy_app.reports.datasets import Recipe, up_to_date
 from taxonomy_app.reports.problem import dataset_of, problem_of
 from taxonomy_app.reports.trees import tree_of
@@ -35,15 +37,12 @@ def start_build(
 def build_tree(job: Job, progress: Progress) -> Commit:
     project, settings = job.project, BuildSettings.pick(job.arguments["settings"])
     start = _start(project, job.arguments["start"])
-    dataset = start.head.dataset if start else dataset_of(project)
+    dataset = start.dataset if start else dataset_of(project)
     progress("Loading the data", 0)
-    problem = problem_of(project, dataset)
-    preparation, curation = Recipe.used_for(dataset).cleaning
-    merged = for_building(problem, preparation, settings, set(curation.restored.get(Step.MERGED, ())))
-    built = build(merged, settings, progress, start and tree_of(start.head))
-    optimal = built.optimal and len(merged.sets) == len(problem.sets)  # a proof about merged searches is not one
+    built = _build(project, dataset, settings, start, progress)
     method = ALGORITHMS[str(settings.algorithm)]
-    summary = f"Built: {method}" + (f", starting from “{start}”" if start else "") + ", proven optimal" * optimal
+    summary = f"Built: {method}" + (f", starting from “{start.taxonomy}”" if start else "")
+    summary += ", proven optimal" if built.optimal else ""
     progress("Measuring the tree", 0)
     draft = draft_tree(
         project, dataset, built.tree, name="", author=job.author, summary=summary, settings=asdict(settings)
@@ -57,16 +56,29 @@ def build_tree(job: Job, progress: Progress) -> Commit:
             taxonomy = draft.save().taxonomy
             if project.dataset != dataset:
                 start_refresh(project, job.author)
-        return {"url": taxonomy.get_absolute_url(), "tree": taxonomy.pk, "optimal": optimal}
+        return {"url": taxonomy.get_absolute_url(), "tree": taxonomy.pk, "optimal": built.optimal}
 
     return commit
 
 
-def _start(project: Project, tree_id: int | None) -> Taxonomy | None:
-    start = project.trees.filter(pk=tree_id).first()
-    if tree_id and not start:
-        raise Refused("The tree to start from was deleted.")
-    return start
+def _start(project: Project, tree_id: int | None) -> Revision | None:
+    if tree_id is None:
+        return None
+    if taxonomy := project.trees.filter(pk=tree_id).first():
+        return taxonomy.latest
+    raise Refused("The tree to start from was deleted.")
+
+
+def _build(
+    project: Project, dataset: Dataset, settings: BuildSettings, start: Revision | None, progress: Progress
+) -> Built:
+    problem, (preparation, curation) = problem_of(project, dataset), Recipe.used_for(dataset).cleaning
+    merged = for_building(problem, preparation, settings, set(curation.restored.get(Step.MERGED, ())))
+    if start:  # a re-run of the whole tree, which keeps locks, typed names and ids under any algorithm
+        tree = tree_of(start)
+        return Built(rerun(tree, merged, int(tree.labels.ids[ROOT]), settings, start.next_id, progress))
+    built = build(merged, settings, progress)
+    return built if len(merged.sets) == len(problem.sets) else Built(built.tree)  # any proof was for other searches
 
 
 def _unused_name(project: Project, stem: str) -> str:

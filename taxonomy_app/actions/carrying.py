@@ -43,10 +43,9 @@ def carry_trees(dataset: Dataset, author: User | None, summary: str, progress: P
     trees = list(project.trees.select_related("head__dataset"))
     for done, taxonomy in enumerate(trees):
         progress("Updating the trees", done / len(trees))
-        if (head := taxonomy.head) and head.dataset != dataset:
-            head.taxonomy = taxonomy
+        if taxonomy.latest.dataset != dataset:
             carry = _mirror if taxonomy.live and dataset.existing else carry_tree
-            carried.append(carry(head, dataset, author, summary))
+            carried.append(carry(taxonomy.latest, dataset, author, summary))
     if dataset.existing and not any(taxonomy.live for taxonomy in trees):
         progress("Scoring the live tree", 0)
         live = dataset.existing.load()
@@ -58,7 +57,7 @@ def carry_trees(dataset: Dataset, author: User | None, summary: str, progress: P
 def _mirror(head: Revision, dataset: Dataset, author: User | None, summary: str) -> Carrying:
     """The live tree becomes what was uploaded, and the categories that survive keep their ids."""
     tree = tree_of(head)
-    if dataset.existing != head.dataset.existing:
+    if dataset.existing and dataset.existing != head.dataset.existing:
         uploaded = dataset.existing.load()
         numbers = product_numbers(head.dataset.catalog.load(), dataset.catalog.load())
         tree = uploaded.relabelled(ids=adopt(tree, uploaded, head.next_id, numbers).labels.ids)

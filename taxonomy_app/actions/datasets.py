@@ -132,7 +132,7 @@ def _add_index(dataset: Dataset, base: Dataset | None, recipe: Recipe) -> None:
         dataset.index = base.index
         return
     settings, _ = recipe.cleaning
-    existing = dataset.existing and dataset.existing.load()
+    existing = dataset.existing.load() if dataset.existing else None
     index = WordIndex.of(dataset.catalog.load(), existing, settings.language, settings.titles_only)
     dataset.index = Snapshot.write(dataset.project, index)
 
@@ -140,14 +140,15 @@ def _add_index(dataset: Dataset, base: Dataset | None, recipe: Recipe) -> None:
 def _add_searches(dataset: Dataset, recipe: Recipe, contents: Contents) -> None:
     logs, results = [log.load() for log in contents[Kind.QUERIES]], _only(contents[Kind.RESULTS])
     log = combine_logs(logs) if logs else None
-    existing, index = dataset.existing and dataset.existing.load(), dataset.index.load()
+    existing = dataset.existing.load() if dataset.existing else None
     settings, curation = recipe.cleaning
-    prepared = prepare(dataset.catalog.load(), log, results, existing, settings, curation, index)
+    prepared = prepare(dataset.catalog.load(), log, results, existing, settings, curation, dataset.index.load())
     ledger = prepared.ledger
     dataset.sets, dataset.ledger = (Snapshot.write(dataset.project, part) for part in (prepared.sets, ledger))
     dataset.facts |= {
         "uploaded_searches": len(ledger.texts),
         "searches": len(prepared.sets),
+        "cleaned_away": float(ledger.counts[~ledger.kept].sum() / (ledger.counts.sum() or 1)),
         "with_results": int(np.count_nonzero(prepared.sets.products.sizes)),
         "with_uploaded_results": int(ledger.uploaded[ledger.kept].sum()),
         "unknown_results": int(ledger.unknown.sum()),

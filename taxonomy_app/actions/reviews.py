@@ -22,7 +22,9 @@ def review(taxonomy: Taxonomy, author: User | None, ids: Sequence[str] | None, c
     if category is None:
         _accept(taxonomy, chosen)
     else:  # the move takes them off the queue, and undoing it puts them back
-        edit(taxonomy, taxonomy.head.number, author, "move_products", {"products": sorted(chosen), "target": category})
+        edit(
+            taxonomy, taxonomy.latest.number, author, "move_products", {"products": sorted(chosen), "target": category}
+        )
     return len(chosen)
 
 

@@ -28,7 +28,7 @@ def store_upload(project: Project, author: User | None, kind: str, file: File) -
         raise Refused(f"{file.name} is larger than the limit of {MAX_BYTES // 2**20:,} MB.")
     last = project.uploads.filter(kind=kind).exclude(state=State.PENDING).order_by("pk").last()
     options = Options.from_json(last.options).remembered() if last else Options()
-    return project.uploads.create(kind=kind, name=file.name, file=file, author=author, options=options.to_json())
+    return project.uploads.create(kind=kind, name=str(file.name), file=file, author=author, options=options.to_json())
 
 
 def start_import(
@@ -70,8 +70,8 @@ def import_files(job: Job, progress: Progress) -> Commit:
         with locked(project):
             _find(project, imported[0].pk)
             others.filter(kind__in=replaced).update(state=State.REPLACED)
+            Snapshot.objects.bulk_create(upload.content for upload in imported if upload.content)
             for upload in imported:
-                upload.content.save()
                 upload.save()
             result = draft.install(imported[0].get_absolute_url())
             if job.arguments.get("build") and "job" not in result:
@@ -91,6 +91,8 @@ def remove_upload(upload: Upload, author: User | None, url: str = "") -> Job | N
         if in_use and upload.kind == Kind.CATALOG and project.trees.filter(live=False).exists():
             raise Refused("Your trees need a catalog. Import another in place of this one, or delete the trees first.")
         upload.delete()
+        if upload.content and not project.datasets.filter(catalog=upload.content).exists():
+            upload.content.delete()
         return start_refresh(project, author, f"Remove {upload}", url) if in_use else None
 
 
@@ -135,12 +137,14 @@ def _filled(upload: Upload, options: Options, reading: Reading) -> Upload:
 
 def _check_ids(project: Project, imported: list[Upload], uploads: list[Upload]) -> None:
     """Refuse a file that shares no product id with the catalog, which nearly always means a wrong column."""
-    catalog = next((upload.content.load() for upload in uploads if upload.kind == Kind.CATALOG), None)
-    for upload in imported if catalog else ():
+    catalog = next((upload.load() for upload in uploads if upload.kind == Kind.CATALOG), None)
+    if catalog is None:
+        return
+    for upload in imported:
         if upload.kind == Kind.RESULTS:
-            ids = upload.content.load().product_ids
+            ids = upload.load().product_ids
         elif upload.kind == Kind.POPULARITY:
-            ids = upload.content.load().ids
+            ids = upload.load().ids
         elif upload.kind == Kind.CATALOG and project.dataset and project.trees.filter(live=False).exists():
             ids = project.dataset.catalog.load().ids
         else:

@@ -81,6 +81,10 @@ class Upload(models.Model):
     def get_absolute_url(self) -> str:
         return reverse("upload", args=[self.project_id, self.pk])
 
+    def load(self) -> Any:
+        """What was read from it, or None before its import."""
+        return self.content.load() if self.content else None
+
     @property
     def unit(self) -> str:
         """What its records are."""
@@ -97,9 +101,9 @@ class Dataset(models.Model):
     facts = models.JSONField(default=dict)  # counts and notes, so that a page need not load the arrays
     catalog = models.ForeignKey(Snapshot, on_delete=models.RESTRICT, related_name="+")
     existing = models.ForeignKey(Snapshot, null=True, on_delete=models.RESTRICT, related_name="+")  # the live tree
-    index = models.ForeignKey(Snapshot, null=True, on_delete=models.RESTRICT, related_name="+")  # of words
-    sets = models.ForeignKey(Snapshot, null=True, on_delete=models.RESTRICT, related_name="+")  # the scored searches
-    ledger = models.ForeignKey(Snapshot, null=True, on_delete=models.RESTRICT, related_name="+")  # all the searches
+    index = models.ForeignKey(Snapshot, on_delete=models.RESTRICT, related_name="+")  # of words
+    sets = models.ForeignKey(Snapshot, on_delete=models.RESTRICT, related_name="+")  # the scored searches
+    ledger = models.ForeignKey(Snapshot, on_delete=models.RESTRICT, related_name="+")  # all the searches
 
     def __str__(self) -> str:
         return f"Data of {self.created:%Y-%m-%d}"

@@ -24,6 +24,13 @@ class Taxonomy(models.Model):
     def get_absolute_url(self) -> str:
         return reverse("workbench", args=[self.project_id, self.pk])
 
+    @property
+    def latest(self) -> "Revision":
+        """The head, which is missing only inside the transaction that creates the tree."""
+        assert self.head is not None
+        self.head.taxonomy = self
+        return self.head
+
 
 class Revision(models.Model):
     """One state of a tree, numbered from 1. History is append-only: undo and redo add revisions too."""

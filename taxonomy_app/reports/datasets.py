@@ -60,4 +60,4 @@ def up_to_date(project: Project) -> bool:
 
 def lagging_trees(project: Project) -> QuerySet[Taxonomy]:
     """The trees whose latest version was made from other data than the project's."""
-    return project.trees.exclude(head__dataset=project.dataset)
+    return project.trees.exclude(head__dataset=project.dataset) if project.dataset else project.trees.none()

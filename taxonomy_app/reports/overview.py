@@ -31,8 +31,7 @@ def trees_of(project: Project) -> QuerySet[Taxonomy]:
 
 def metrics_of(taxonomy: Taxonomy) -> Metrics:
     """By today's yardstick, which may not be the one that it was built under."""
-    taxonomy.head.taxonomy = taxonomy
-    return state_of(taxonomy.head).metrics
+    return state_of(taxonomy.latest).metrics
 
 
 def baseline(project: Project) -> Baseline | None:

@@ -24,7 +24,7 @@ class _Inputs(NamedTuple):
     """Everything that a Problem depends on: names of immutable files, and the user's choices as JSON."""
 
     catalog: str
-    sets: str | None
+    sets: str
     existing: str | None
     overrides: str
     importance: str
@@ -87,7 +87,7 @@ def no_results(project: Project, dataset: Dataset | None = None) -> NoResults:
 def results_source(project: Project, dataset: Dataset | None = None) -> str:
     """What the scores rest on, as a phrase."""
     facts = dataset_of(project, dataset).facts
-    if not (uploaded := facts.get("with_uploaded_results")):
+    if not (uploaded := facts["with_uploaded_results"]):
         return "the built-in matcher"
     if matched := facts["searches"] - uploaded:
         return f"your uploaded results for {uploaded:,} of the searches, and the built-in matcher for {matched:,}"
@@ -98,7 +98,7 @@ def _inputs(project: Project, dataset: Dataset | None) -> _Inputs:
     dataset = dataset_of(project, dataset)
     return _Inputs(
         dataset.catalog.file.name,
-        dataset.sets.file.name if dataset.sets else None,
+        dataset.sets.file.name,
         dataset.existing.file.name if dataset.existing else None,
         json.dumps(project.search_overrides),
         json.dumps(project.importance),
@@ -115,8 +115,8 @@ def _problem(inputs: _Inputs) -> Problem:
 
 
 @lru_cache(maxsize=8)
-def _sets(name: str | None, overrides: str) -> Sets:
-    return overridden(load_stored(name), json.loads(overrides)) if name else Sets.none()
+def _sets(name: str, overrides: str) -> Sets:
+    return overridden(load_stored(name), json.loads(overrides))
 
 
 def overridden(sets: Sets, overrides: dict[str, dict[str, Any]]) -> Sets:

@@ -125,7 +125,7 @@ class SearchTable:
             products = self.dataset.sets.load().products[int(ledger.kept[:row].sum())]
         else:
             upload = uploads_in_use(self.project).filter(kind=Upload.Kind.RESULTS).first()
-            results = upload.content.load() if upload and row is not None and ledger.uploaded[row] else None
+            results = upload.load() if upload and row is not None and ledger.uploaded[row] else None
             index = self.dataset.index.load()
             products = find_products([key], catalog, results, None, self.preparation, self.curation, index).products[0]
         return products[np.argsort(-catalog.popularity[products], kind="stable")]

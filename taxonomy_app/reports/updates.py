@@ -118,7 +118,7 @@ def trends(project: Project, earlier: Dataset) -> dict[str, Listing]:
 
 def newly_uncovered(taxonomy: Taxonomy, earlier: Dataset) -> Listing:
     """The searches that are uncovered now, and that were covered then or have only since found products."""
-    head, revision = taxonomy.head, revision_on(taxonomy, earlier)
+    head, revision = taxonomy.latest, revision_on(taxonomy, earlier)
     if revision is None:
         return Listing([])
     then, now = state_of(revision), state_of(head).problem.sets
@@ -129,7 +129,7 @@ def newly_uncovered(taxonomy: Taxonomy, earlier: Dataset) -> Listing:
         key = folded(now.texts[row])
         return key in covered or (now.products.sizes[row] > 0 and key not in found)
 
-    rows = np.array(list(filter(is_news, uncovered_rows(head, "search"))), np.int64)
+    rows = np.array([row for row in uncovered_rows(head, "search").tolist() if is_news(row)], np.int64)
     return Listing(rows, lambda shown: cases(head, "search", now.take(shown)))
 
 
@@ -137,17 +137,17 @@ def retired(taxonomy: Taxonomy, earlier: Dataset) -> list[Retired]:
     """The products that have left the tree since, and not come back."""
     gone: dict[str, str] = {}
     for _, changes in _turnovers(taxonomy, earlier):
-        absent = taxonomy.head.dataset.catalog.load().positions(changes.retired_ids) < 0
+        absent = taxonomy.latest.dataset.catalog.load().positions(changes.retired_ids) < 0
         gone |= zip(changes.retired_ids[absent], changes.retired_titles[absent], strict=True)
     return list(map(Retired._make, gone.items()))
 
 
 def arrivals(taxonomy: Taxonomy, since: Dataset | None = None) -> Listing:
     """The ids of the products new `since` a dataset or, with none, of those to review. The least certain come first."""
-    tree = tree_of(taxonomy.head)
+    tree = tree_of(taxonomy.latest)
     found: dict[str, _Placement] = {}
     for turnover, changes in _turnovers(taxonomy, since):
-        products, reviewed = taxonomy.head.dataset.catalog.load().positions(changes.ids), set(turnover.reviewed)
+        products, reviewed = taxonomy.latest.dataset.catalog.load().positions(changes.ids), set(turnover.reviewed)
         homes = tree.homes.values[tree.homes.offsets[np.maximum(products, 0)]]
         doubtful = changes.doubtful & (tree.labels.ids[homes] == changes.categories)  # moving a product settles it
         for row in np.flatnonzero((products >= 0) & (doubtful | bool(since))).tolist():

@@ -1,7 +1,7 @@
 """The list of projects, and a project's overview, settings and build form."""
 
 from dataclasses import asdict
-from typing import Any
+from typing import Any, cast
 
 from django import forms
 from django.contrib import messages
@@ -46,16 +46,16 @@ class BuildForm(forms.Form):
         max_length=LONGEST_NAME, required=False, widget=forms.TextInput({"placeholder": "Automatic"})
     )
     start = forms.ModelChoiceField(
-        None,
+        Taxonomy.objects.none(),
         label="Start from",
         empty_label="Scratch",
         required=False,
-        help_text="Improve on a tree and keep its locked categories. That tree stays as it is.",
+        help_text="The new tree keeps its locks and typed names. That tree stays as it is.",
     )
 
     def __init__(self, project: Project, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        self.fields["start"].queryset = trees_of(project)
+        cast(forms.ModelChoiceField, self.fields["start"]).queryset = trees_of(project)
 
 
 @require_safe

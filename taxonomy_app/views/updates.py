@@ -67,7 +67,7 @@ def report(request: Request, project: Project) -> HttpResponse:
 @project_view()
 @require_safe
 def destinations(request: Request, project: Project, tree: Taxonomy) -> HttpResponse:
-    categories, words = tree_of(tree.head), request.GET.get("to", "").strip()
+    categories, words = tree_of(tree.latest), request.GET.get("to", "").strip()
     places = [place_of(categories, node) for node in find_categories(categories, words)[:8]] if words else []
     return render(request, "updates/report.html#destinations", {"places": places, "words": words})
 

@@ -27,6 +27,13 @@ HINTS = {
     Kind.POPULARITY: "Sales or views per product. Not needed if the catalog has such a column.",
 }
 
+ONLY_FOR = {
+    "platform": [Kind.CATALOG],
+    "date_order": [Kind.QUERIES],
+    "level_separator": [Kind.CATALOG, Kind.TREE],
+    "branch_separator": [Kind.CATALOG, Kind.TREE],
+}
+
 
 class FileForm(forms.Form):
     kind = forms.ChoiceField(choices=Kind.choices)
@@ -86,7 +93,7 @@ def reading(request: Request, project: Project, upload_id: int) -> HttpResponse:
         "columns": [(one, ROLES[upload.kind][one.role], chosen.columns.get(one.name)) for one in seen.columns],
         "sample": [record.values() for record in seen.reading.sample] if seen.reading else [],
         "roles": ROLES[upload.kind],
-        "format": _format_form(seen, chosen),
+        "format": _format_form(upload.kind, seen, chosen),
         "also": [(Kind(kind), kind in ticked) for kind in held],
         "others": uploads_in_use(project).filter(kind=upload.kind).exclude(pk=upload.pk),
         "combine": request.POST["combine"] == "yes" if "combine" in request.POST else first_round,
@@ -130,7 +137,7 @@ def _options(posted: QueryDict) -> Options:
     return Options.from_json(values | {"columns": {name: role for role, _, name in choices}})
 
 
-def _format_form(seen: Preview, chosen: Options) -> forms.Form:
+def _format_form(kind: str, seen: Preview, chosen: Options) -> forms.Form:
     """A field for each way of reading the file, whose empty choice shows the guess."""
     form = forms.Form(initial=chosen.to_json())
     for name, label in LABELS.items():
@@ -142,7 +149,7 @@ def _format_form(seen: Preview, chosen: Options) -> forms.Form:
         if name == "header_row":
             widget = forms.NumberInput({"placeholder": automatic, "title": "-1 if the file has no header"})
             form.fields[name] = forms.IntegerField(label=label, min_value=-1, required=False, widget=widget)
-        elif choices:
+        elif choices and kind in ONLY_FOR.get(name, [kind]):
             form.fields[name] = forms.ChoiceField(label=label, choices={"": automatic} | choices, required=False)
     return form
 

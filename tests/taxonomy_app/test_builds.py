@@ -33,11 +33,13 @@ def test_the_form_passes_its_settings_and_a_proof_is_reported(as_editor, shop):
     assert shop.trees.get(name="Strict").head.summary.endswith("proven optimal")
 
 
-def test_a_build_from_a_tree_keeps_its_locks_and_leaves_it_alone(shop, shop_tree):
+@pytest.mark.parametrize("algorithm", ["demand", "ctcr"])
+def test_a_build_from_a_tree_keeps_its_locks_and_leaves_it_alone(shop, shop_tree, algorithm):
     category = int(tree_of(shop_tree.head).labels.ids[1])
     edit(shop_tree, 1, None, "rename", {"category": category, "name": "Mine"})
     edit(shop_tree, 2, None, "lock", {"category": category, "scope": "category"})
-    labels = tree_of(built(shop, start=shop_tree).head).labels
+    labels = tree_of(built(shop, start=shop_tree, algorithm=algorithm).head).labels
+    assert labels.ids[labels.names == "Mine"].tolist() == [category]
     assert labels.names[labels.locks == Lock.CATEGORY].tolist() == ["Mine"]
     assert shop_tree.revisions.count() == 3
 
