@@ -1,7 +1,10 @@
 """A tree to edit in tests, with its categories known by name."""
 
+import numpy as np
 from django.urls import reverse
 
+from algorithms.arrays import Rows
+from algorithms.tree import Labels, Tree
 from taxonomy_app.actions import history
 from taxonomy_app.actions.edits import edit
 from taxonomy_app.models import Taxonomy
@@ -62,6 +65,12 @@ class Desk:
 
     def edit(self, verb, **arguments):
         return edit(self.taxonomy, self.head.number, self.author, verb, arguments)[0]
+
+    def widen(self, count):
+        """Replace the tree by a root with `count` children, named by their place."""
+        own = Rows.from_pairs(np.arange(60) % count + 1, np.arange(60), count + 1)
+        labels = Labels.named(["All", *(f"C{n}" for n in range(1, count + 1))], self.head.next_id)
+        history.append(self.head, Tree.assemble([-1] + [0] * count, own, 60, labels), author=None, summary="Widened")
 
     def undo(self):
         return history.undo(self.head, self.author)

@@ -1,4 +1,4 @@
-"""The three workflows of the workbench."""
+"""The workbench's workflows: editing the tree, re-running a subtree, and working through what is not covered."""
 
 import re
 
@@ -75,6 +75,20 @@ def test_editing_by_dragging_shows_the_price_before_the_drop(bench, desk, check_
     page.get_by_role("button", name="Undo").click()
     expect_edit(page, "Undid: Moved 2 products")
     assert len(desk.own("Boots")) == 12
+
+
+def test_a_wide_level_is_paged_and_searchable(desk, page):
+    desk.widen(120)
+    page.goto(desk.url())
+    row(page, "All").press("End")
+    expect(row(page, "70 more…")).to_be_focused()
+    page.keyboard.press("Enter")
+    expect(row(page, "C51")).to_be_focused()
+    page.get_by_label("Find a category").fill("c119")
+    select(page, "C119")
+    page.get_by_label("Find a category").fill("")
+    expect(row(page, "93 earlier…")).to_be_visible()
+    expect(row(page, "C119")).to_be_in_viewport()
 
 
 def test_a_stale_rename_keeps_what_was_typed(bench, desk):

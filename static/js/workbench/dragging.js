@@ -36,7 +36,6 @@ function leave() {
   if (!spot) return;
   spot.timers.forEach(clearTimeout);
   delete spot.row.dataset.drop;
-  htmx.trigger(hint, "htmx:abort");
   hint.replaceChildren();
   spot = null;
 }
@@ -46,7 +45,10 @@ function enter(row, zone) {
   row.dataset.drop = zone;
   const { top, right } = row.getBoundingClientRect();
   Object.assign(hint.style, { top: `${Math.min(top, innerHeight - 180)}px`, left: `${right}px` });
-  const price = () => preview(...editFor({ row, zone }), hint).catch(() => {}); // rejected when the pointer moves on
+  const price = async () => {
+    const html = await preview(...editFor(spot));
+    if (spot?.timers === timers) hint.innerHTML = html; // unless the pointer has moved on
+  };
   const timers = [setTimeout(price, PRICE_AFTER), setTimeout(() => zone === "inside" && expand(row), OPEN_AFTER)];
   spot = { row, zone, timers };
 }

@@ -8,8 +8,11 @@ export function edit(verb, values) {
   return htmx.ajax("POST", `${fragments}edit/${verb}/`, { source: "#editor", values });
 }
 
-export function preview(verb, values, target) {
-  return htmx.ajax("GET", `${fragments}preview/${verb}/`, { source: target, target, values, swap: "innerHTML" });
+// The price of an edit, as HTML.
+export async function preview(verb, values) {
+  const pairs = Object.entries(values).flatMap(([name, value]) => [value].flat().map((one) => [name, one]));
+  const response = await fetch(`${fragments}preview/${verb}/?${new URLSearchParams(pairs)}`, { redirect: "manual" });
+  return response.ok ? response.text() : "";
 }
 
 export function openDialog(verb, category) {

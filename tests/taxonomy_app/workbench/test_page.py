@@ -1,14 +1,10 @@
 import json
 import re
 
-import numpy as np
 import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from algorithms.arrays import Rows
-from algorithms.tree import Labels, Tree
-from taxonomy_app.actions.history import append
 from taxonomy_app.models import Comment, Proposal
 from taxonomy_app.reports import swaps
 from taxonomy_app.reports.trees import live_revision
@@ -33,13 +29,6 @@ def listed(response):
 
 def toast(response):
     return json.loads(response["HX-Trigger"])["toasts"]["toasts"][0]["text"]
-
-
-def widen(desk, count):
-    """Replace the tree by a root with `count` children, named by their place."""
-    own = Rows.from_pairs(np.arange(60) % count + 1, np.arange(60), count + 1)
-    labels = Labels.named(["All", *(f"C{n}" for n in range(1, count + 1))], desk.head.next_id)
-    append(desk.head, Tree.assemble([-1] + [0] * count, own, 60, labels), author=None, summary="Widened")
 
 
 def test_the_page_opens_the_way_to_the_selected_category_and_nothing_else(desk, as_editor):
@@ -99,7 +88,7 @@ def test_deleting_a_category_leaves_its_products_in_the_parent_until_undo(desk, 
 
 
 def test_reordering_the_last_of_400_siblings_persists(desk, htmx):
-    widen(desk, 400)
+    desk.widen(400)
     response = htmx("post", "workbench-edit", "reorder", category=desk["C400"], index=398)
     assert listed(response)[-3:] == ["C398", "C400", "C399"]
     forget_cached_trees()
@@ -108,7 +97,7 @@ def test_reordering_the_last_of_400_siblings_persists(desk, htmx):
 
 def test_a_tree_of_10000_categories_opens_with_a_page_of_rows_and_no_more_queries(desk, as_editor):
     def open_page(count):
-        widen(desk, count)
+        desk.widen(count)
         as_editor.get(desk.url())
         with CaptureQueriesContext(connection) as queries:
             return len(listed(as_editor.get(desk.url()))), len(queries)
@@ -118,7 +107,7 @@ def test_a_tree_of_10000_categories_opens_with_a_page_of_rows_and_no_more_querie
 
 
 def test_a_gap_lists_its_nearest_page_and_leaves_a_smaller_gap(desk, htmx):
-    widen(desk, 400)
+    desk.widen(400)
     response = htmx("get", "workbench-children", category=desk.root, start=0, stop=120, upward=True)
     assert listed(response) == [f"C{n}" for n in range(71, 121)]
     assert "70 earlier" in response.text
