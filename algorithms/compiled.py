@@ -27,6 +27,11 @@ def lean_step(function: Function) -> Function:
     return _compiled(function, _nrt=False, error_model="numpy", no_cpython_wrapper=True)
 
 
+def inlined_step(function: Function) -> Function:
+    """A lean step so short and so hot that passing it the arrays would cost more than its work."""
+    return _compiled(function, _nrt=False, error_model="numpy", no_cpython_wrapper=True, forceinline=True)
+
+
 def _compiled(function: Function, **options: Any) -> Function:
     # numba's cache misses an edit to a callee in another file, so those files become part of the cache entry's name.
     imported = [

@@ -4,10 +4,10 @@ from typing import Any
 
 from numpy.typing import NDArray
 
-from algorithms.compiled import lean_step
+from algorithms.compiled import inlined_step
 
 
-@lean_step
+@inlined_step
 def push(heap: NDArray[Any], count: int, rate: float, chunk: int) -> int:
     """Returns the new count."""
     slot = count
@@ -18,7 +18,7 @@ def push(heap: NDArray[Any], count: int, rate: float, chunk: int) -> int:
     return count + 1
 
 
-@lean_step
+@inlined_step
 def pop(heap: NDArray[Any], count: int) -> tuple[int, int]:
     """Returns the cheapest chunk and the new count."""
     cheapest, count = heap[0].chunk, count - 1

@@ -9,7 +9,7 @@ import random
 
 import numpy as np
 
-from algorithms.compiled import lean_step
+from algorithms.compiled import inlined_step, lean_step
 from algorithms.demand.search.state import ROOT, State, graded_worth, mark_holders, worth
 
 ANYWHERE, INSIDE, OUTSIDE = np.arange(3, dtype=np.int64)
@@ -18,7 +18,7 @@ COMFORT, GRADED_COMFORT = 0.035, 0.001
 CUSHION = 0.1  # of the budget: keeps the last unit of spare slack cheaper than a breach
 
 
-@lean_step
+@inlined_step
 def open_bidding(state: State, node: int) -> None:
     """Give a node its starting price, if this attempt has not met it yet."""
     record = state.nodes[node]
@@ -27,7 +27,7 @@ def open_bidding(state: State, node: int) -> None:
         record.breach = record.weight / (FATAL_SHARE * record.size * record.gain) * (0.35 + 1.3 * random.random())
 
 
-@lean_step
+@inlined_step
 def _cost(state: State, node: int, products: int, holders: int, buyer: int) -> float:
     record = state.nodes[node]
     change = products * (record.gain if record.holds_at == holders else -record.loss)

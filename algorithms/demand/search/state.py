@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from algorithms.arrays import Longs
-from algorithms.compiled import lean_step
+from algorithms.compiled import inlined_step, lean_step
 from algorithms.demand.search.instance import UNCOVERED, Instance
 from algorithms.demand.similarity import KINDS, PERFECT_RECALL, similarity
 
@@ -70,13 +70,13 @@ def empty_state(instance: Instance) -> State:
     return State(nodes, chunks, links, run, journal, np.empty((WAITING + 1, len(nodes)), np.int64), heap)
 
 
-@lean_step
+@inlined_step
 def new_stamp(state: State) -> int:
     state.run[0].stamp += 1
     return state.run[0].stamp
 
 
-@lean_step
+@inlined_step
 def mark_holders(state: State, chunk: int) -> int:
     record, stamp = state.chunks[chunk], new_stamp(state)
     for link in range(record.begin, record.end):
@@ -92,14 +92,14 @@ def graded_worth(state: State, node: int, slack: int, held: int) -> float:
     return max(record.weight * similarity(state.run[0].kind, shared, record.size, held) - record.baseline, 0.0)
 
 
-@lean_step
+@inlined_step
 def worth(state: State, node: int) -> float:
     """What a node earns while it is in the tree."""
     record = state.nodes[node]
     return graded_worth(state, node, record.slack, record.held) if state.run[0].graded else record.weight
 
 
-@lean_step
+@inlined_step
 def _count_along(state: State, node: int, products: int, holders: int) -> None:
     run = state.run[0]
     while node != ROOT:
@@ -114,7 +114,7 @@ def _count_along(state: State, node: int, products: int, holders: int) -> None:
         node = record.parent
 
 
-@lean_step
+@inlined_step
 def _recount(state: State, chunk: int, left: int, joined: int) -> int:
     holders, size = mark_holders(state, chunk), state.chunks[chunk].size
     _count_along(state, left, -size, holders)
@@ -166,14 +166,14 @@ def _set_parent(state: State, node: int, parent: int) -> None:
         nodes[record.next_sibling].previous_sibling = node
 
 
-@lean_step
+@inlined_step
 def misfits(state: State, node: int) -> bool:
     """Whether most of a node's products are outside its parent's set. Perfect recall has no such rule."""
     record = state.nodes[node]
     return 2 * record.kin < record.held and record.parent > ROOT and state.run[0].kind != PERFECT_RECALL
 
 
-@lean_step
+@inlined_step
 def _note(state: State, subject: int, old: int, new: int) -> None:
     """Write a change in the journal, and queue the nodes that it broke on the way up from `old` and `new`."""
     run = state.run[0]
