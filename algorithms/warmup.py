@@ -12,7 +12,9 @@ from algorithms.editing.cover import cover
 from algorithms.editing.live import Live
 from algorithms.problem import Problem
 from algorithms.publishing.carry import carry_over
+from algorithms.publishing.clustering import cluster
 from algorithms.publishing.finish import finish
+from algorithms.publishing.words import title_vectors
 from algorithms.settings import BuildSettings, Yardstick
 from algorithms.tree import Tree
 
@@ -43,9 +45,11 @@ def _cover(shop: Problem) -> object:
 
 
 def _publish(shop: Problem) -> object:
-    """Limits so tight that categories are clustered and given up, and a catalog with new products."""
-    tree = finish(Tree.flat(len(shop.catalog)), shop, BuildSettings(max_children=3, page_size=4))
-    return carry_over(finish(tree, shop, BuildSettings(max_depth=1)), ["retired", *shop.catalog.ids[1:]], shop.catalog)
+    """Clustering, leftovers, a limit that costs categories, and a catalog with a new product."""
+    cluster(title_vectors(shop.catalog.titles), np.ones(4), 2)
+    tree = finish(Tree.flat(len(shop.catalog)), shop, BuildSettings(page_size=1))
+    tree = finish(tree.with_homes(tree.homes.values[1:], tree.homes.owners()[1:]), shop, BuildSettings(max_children=1))
+    return carry_over(tree, ["retired", *shop.catalog.ids[1:]], shop.catalog)
 
 
 STEPS: list[Callable[[Problem], object]] = [

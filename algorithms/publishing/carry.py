@@ -65,7 +65,7 @@ def _place(tree: Tree, clues: Clues, new: Ints) -> tuple[Ints, Floats, Objects]:
     branches = _by_searches(tree, clues, old, new)
     proposed, confidence = _by_likeness(tree, clues, old, new, branches)
     homes = _by_rules(tree, clues.problem.catalog, new, proposed)
-    ruled = np.not_equal(tree.labels.rules, None)
+    ruled = tree.labels.rules.astype(bool)
     found = (branches != ROOT) & (homes >= branches) & (homes < tree.end[branches])
     confidence = np.where(found, np.maximum(confidence, BY_SEARCHES), confidence)
     confidence[(homes != proposed) & ~ruled[homes]] = 0

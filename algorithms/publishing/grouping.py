@@ -8,7 +8,7 @@ from algorithms.publishing.crowd import COMFORTABLE, NONE, Crowd
 from algorithms.publishing.limits import Limits, levels_needed, needs_of
 from algorithms.publishing.splits import Split, splits
 from algorithms.settings import BuildSettings
-from algorithms.tree import ROOT, Labels, Lock, Tree
+from algorithms.tree import ROOT, Labels, Tree
 
 
 def group(tree: Tree, clues: Clues, settings: BuildSettings, appeal: Floats, first_id: int, subdivide: bool) -> Tree:
@@ -18,11 +18,10 @@ def group(tree: Tree, clues: Clues, settings: BuildSettings, appeal: Floats, fir
     """
     grouping = _Grouping(tree, clues, settings, appeal)
     widths = tree.children.sizes
-    sealed = tree.path_sums(tree.labels.locks == Lock.SUBTREE) > 0
     for node in np.flatnonzero((widths > 0) | (tree.parent < 0)).tolist():
         children = tree.children[node]
         grouping.budgets[children] = grouping.budgets[node] - 1
-        if not sealed[node] and (widths[node] > grouping.limits.width or (subdivide and node == ROOT)):
+        if not tree.sealed[node] and (widths[node] > grouping.limits.width or (subdivide and node == ROOT)):
             grouping.organise(node, children, with_products=subdivide)
     return grouping.result(first_id)
 
@@ -107,7 +106,7 @@ class _Grouping:
         for number in range(len(split.names)):
             held = np.flatnonzero(split.groups[: len(needs)] == number)
             if levels_needed(needs[held].tolist(), self.limits.width) > budget:
-                bins = self._packed(needs[held], held, budget)
+                bins = self._packed(needs[held], groups[held], budget)
                 groups[held] = np.where(bins == 0, number, len(names) + bins - 1)
                 names += [""] * bins.max()
         return Split(groups, names, split.trailing + len(names) - len(split.names))

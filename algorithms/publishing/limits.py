@@ -88,7 +88,7 @@ def prune(tree: Tree, worth: Floats, limits: Limits) -> Tree:
                 cheapest,
             )
             dropped[below] = granted == 0
-            pending += [(node + 1 + child, max(granted[child] - 1, 0)) for child in np.flatnonzero(granted > 0)]
+            pending += [(node + 1 + child, int(granted[child]) - 1) for child in np.flatnonzero(granted > 0).tolist()]
     return tree.without(dropped)
 
 

@@ -15,7 +15,7 @@ from algorithms.tree import ROOT, Tree
 
 SMALLEST = 12  # products, below which a category has no character to be unlike
 FEW = 0.2  # the largest share of a category that can be out of place in it
-CLOSER = 2  # how much more a stray resembles the category where it belongs
+CLOSER = 1.75  # how much more a stray resembles the category where it belongs
 COHERENT = 0.3  # the usual cosine among siblings, below which none of them stands out
 APART = 0.25  # an odd subcategory's cosine with its siblings, as a share of the usual one
 
@@ -40,13 +40,14 @@ def strays(tree: Tree, clues: Clues) -> Iterator[Strays]:
     suspect &= ~_on_one_branch(tree, homes, better) & (listed.sizes[homes] >= SMALLEST)
     settled, homes, products, better = listed.keep(~suspect), homes[suspect], products[suspect], better[suspect]
     vectors, centres = clues.vectors[products], _centres(samples_of(replace(tree, own=settled)), clues)
-    odd = _cosines(vectors, centres, better) > CLOSER * _cosines(vectors, centres, homes)
+    groups = np.unique(homes.astype(np.int64) << 32 | kinds[products], return_inverse=True)[1]
+    lead = _cosines(vectors, centres, better) - CLOSER * _cosines(vectors, centres, homes)
+    odd = (np.bincount(groups, lead) > 0)[groups]
     if not odd.any():
         return
-    homes, products = homes[odd], products[odd]
+    homes, products, groups = homes[odd], products[odd], np.unique(groups[odd], return_inverse=True)[1]
     neighbours, cosines = nearest(vectors[odd], clues.vectors[settled.values], 8)
     suggestions = vote(settled.owners()[neighbours], cosines)[0]
-    groups = np.unique(homes.astype(np.int64) << 32 | kinds[products], return_inverse=True)[1]
     for held in Rows.from_pairs(groups, np.arange(len(groups)), groups.max() + 1):
         home, suggestion = int(homes[held[0]]), int(np.bincount(suggestions[held]).argmax())
         if not _on_one_branch(tree, home, suggestion):

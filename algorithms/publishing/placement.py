@@ -27,7 +27,7 @@ def place_leftovers(tree: Tree, clues: Clues, coverage: Coverage, yardstick: Yar
     slack = test.slack(coverage.shared, coverage.category_sizes)
     loss = slack + 1 + test.gain * sets.products.sizes if yardstick.graded else test.loss
     searches = clues.searches.take(leftovers)
-    closed = tree.path_sums(tree.frozen & (tree.parent >= 0)) > 0
+    closed = tree.path_sums((tree.frozen | tree.labels.rules.astype(bool)) & (tree.parent >= 0)) > 0
     homes = np.zeros(len(leftovers), np.int32)
 
     def offer(categories: Ints, wanted: Rows, traits: Rows) -> None:

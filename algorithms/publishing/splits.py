@@ -58,7 +58,7 @@ def splits(crowd: Crowd, room: int) -> Iterator[Split]:
 
 def _has_short_tail(crowd: Crowd, split: Split, room: int) -> bool:
     """Whether all that finds no room would fit on one more level."""
-    strays = np.count_nonzero(split.groups[len(crowd.names) :] == NONE)
+    strays = int(np.count_nonzero(split.groups[len(crowd.names) :] == NONE))
     return split.links(crowd) + strays // FEWEST < 1.5 * room
 
 
@@ -100,8 +100,8 @@ def _departments(crowd: Crowd, sorting: Sorting, plain: Split, count: int) -> Sp
     parts[parts == NONE] = value_count + np.arange(np.count_nonzero(parts == NONE))
     vectors = crowd.pooled(parts, np.sqrt(crowd.sizes) / crowd.samples.sizes.clip(1))
     vectors.data = np.sqrt(vectors.data)
-    weights = np.bincount(parts, crowd.weights)
-    clusters = cluster(unit_rows(weighted_by_rarity(vectors)), weights[:value_count] ** 0.5, count)
+    weights = np.bincount(parts, crowd.weights).astype(np.float64)
+    clusters = cluster(unit_rows(weighted_by_rarity(vectors)), np.sqrt(weights[:value_count]), count)
     totals = np.bincount(clusters + 1, weights, count + 1)[1:]
     sizes = np.bincount(clusters[parts] + 1, crowd.sizes, count + 1)[1:]
     names = [_name_of(np.flatnonzero(clusters[:value_count] == each), sorting, weights) for each in range(count)]
