@@ -1,5 +1,6 @@
 """The coverage report's figures."""
 
+from textwrap import wrap
 from typing import Any
 
 import numpy as np
@@ -9,6 +10,7 @@ from algorithms.tree import ROOT, Tree
 from taxonomy_app.reports.charts import ACCENT, BAD, plain
 
 MOST_TILES = 600
+ROOMY = 12  # top categories, up to which there is room to show their children too
 COVERED, HALF_COVERED, UNCOVERED, UNSEARCHED = "#a9d8c4", "#f5dc9b", "#ee9d8c", "#e6e8e5"  # pale, to carry labels
 TREEMAP_KEY = {
     "80% or more covered": COVERED,
@@ -32,18 +34,19 @@ def treemap(tree: Tree, coverage: Coverage) -> dict[str, Any]:
         "type": "treemap",
         "ids": tiles.astype(str),
         "parents": np.where(tiles == ROOT, "", tree.parent[tiles].astype(str)),
-        "labels": [plain(name) for name in tree.labels.names[tiles]],
+        "labels": [
+            "<br>".join(map(plain, wrap(name, 14, break_long_words=False))) for name in tree.labels.names[tiles]
+        ],
         "values": tree.subtree_sums(tree.own.sizes)[tiles],
         "branchvalues": "total",
-        "maxdepth": 3,
+        "maxdepth": 3 if tree.children.sizes[ROOT] <= ROOMY else 2,
         "hovertext": [f"{size:,} products<br>{note}" for size, note in zip(tree.sizes[tiles], notes, strict=True)],
         "hovertemplate": "<b>%{label}</b><br>%{hovertext}<extra></extra>",
-        "textfont": {"color": "#17211f", "size": 11},
+        "textfont": {"color": "#17211f", "size": 12},
         "tiling": {"pad": 2},
         "marker": {"colors": list(map(_colour, shares)), "line": {"width": 1.5, "color": "#fff"}, "depthfade": False},
     }
-    layout = {"margin": {"l": 0, "r": 0, "t": 20, "b": 0}, "uniformtext": {"minsize": 11, "mode": "hide"}}
-    return {"data": [trace], "layout": layout}
+    return {"data": [trace], "layout": {"margin": {"l": 0, "r": 0, "t": 20, "b": 0}}}
 
 
 def by_frequency(coverage: Coverage) -> dict[str, Any]:
