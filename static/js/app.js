@@ -1,9 +1,8 @@
 // Behaviour that every page shares: toasts, confirmations, and a word when a request fails.
 
 function showToast(element) {
-  const autohide = element.dataset.kind !== "error";
   element.addEventListener("hidden.bs.toast", () => element.remove());
-  new bootstrap.Toast(element, { autohide, delay: 5000 }).show();
+  new bootstrap.Toast(element, { delay: element.dataset.kind === "error" ? 20000 : 5000 }).show();
 }
 
 window.toast = (text, kind = "success") => {

@@ -1,6 +1,5 @@
 """Gives every API error the same shape."""
 
-import logging
 from collections.abc import Iterator
 from http import HTTPStatus
 from typing import Any
@@ -11,7 +10,6 @@ from rest_framework.views import exception_handler
 
 from taxonomy_app.errors import error_body, explain
 
-logger = logging.getLogger(__name__)
 CODES = {HTTPStatus.BAD_REQUEST: "refused", HTTPStatus.CONFLICT: "stale"}
 
 
@@ -28,8 +26,6 @@ class ErrorSerializer(serializers.Serializer):
 def handle_exception(error: Exception, context: dict[str, Any]) -> Response | None:
     if explained := explain(error):
         status, sentence = explained
-        if status >= HTTPStatus.INTERNAL_SERVER_ERROR:
-            logger.error("%s failed: %r", context["request"].path, error)
         return Response(error_body(CODES.get(status, status.name.lower()), sentence), status)
     response = exception_handler(error, context)
     if response is None:

@@ -1,9 +1,7 @@
 """Tells the user what happened, on a whole page or through htmx alike."""
 
-import logging
 from collections.abc import Callable
 from http import HTTPStatus
-from typing import Any
 
 from django.contrib import messages
 from django.core.exceptions import PermissionDenied
@@ -16,7 +14,6 @@ from taxonomy_app.access import READING
 from taxonomy_app.errors import explain
 from taxonomy_app.views.base import Request
 
-logger = logging.getLogger(__name__)
 NAVIGATING = ("Location", "HX-Redirect", "HX-Refresh")
 
 
@@ -43,8 +40,6 @@ class FeedbackMiddleware:
         if explained is None:
             return None
         status, sentence = explained
-        if status >= HTTPStatus.INTERNAL_SERVER_ERROR:
-            logger.error("%s %s failed: %r", request.method, request.path, error)
         if request.htmx:
             messages.error(request, sentence)
             if status == HTTPStatus.CONFLICT:
@@ -52,12 +47,11 @@ class FeedbackMiddleware:
             return HttpResponse(status=HTTPStatus.UNPROCESSABLE_ENTITY if status == HTTPStatus.BAD_REQUEST else status)
         back = request.headers.get("Referer", "")
         came_from_a_form = request.method not in READING and url_has_allowed_host_and_scheme(back, request.get_host())
-        if came_from_a_form and status != HTTPStatus.FORBIDDEN:
+        if came_from_a_form and status in (HTTPStatus.BAD_REQUEST, HTTPStatus.CONFLICT):
             messages.error(request, sentence)
             return redirect(back)
         return error_page(request, status, "That cannot be done", sentence)
 
 
 def error_page(request: HttpRequest, status: HTTPStatus, title: str, text: str) -> HttpResponse:
-    context: dict[str, Any] = {"title": title, "text": text}
-    return render(request, "error.html", context, status=status)
+    return render(request, "error.html", {"title": title, "text": text}, status=status)

@@ -89,6 +89,11 @@ def test_the_form_and_the_serializer_refuse_the_same_settings(bad):
     assert set(serializer.errors) == set(settings_form(BuildSettings)(bad).errors) == set(bad)
 
 
+def test_a_misspelt_setting_is_refused_by_name(project, api_editor):
+    response = api_editor.post(reverse("api-trees", args=[project.pk]), {"settings": {"treshold": 0.5}})
+    assert response.json()["error"]["fields"] == {"settings.treshold": ["There is no such setting."]}
+
+
 @pytest.mark.parametrize(
     ("arguments", "tone", "text"),
     [
