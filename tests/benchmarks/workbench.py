@@ -4,6 +4,7 @@ import random
 import re
 import subprocess
 import time
+from functools import partial
 from html import unescape
 from statistics import quantiles
 
@@ -107,6 +108,9 @@ def editing(page):
 def waits(page):
     large, small = page.nearest(50_000), page.nearest(10_000)
     yield "Uncovered searches", timed(lambda: page.get("", pane="uncovered"))[1], 1
+    for source in ("search", "existing", "attribute"):
+        yield f"Coverage report: {source}", timed(partial(page.get, "coverage/", source=source))[1], 1
+    yield "Coverage report as CSV", timed(lambda: page.get("coverage/csv/"))[1], 1
     yield "Swaps at the root, first rows", timed(lambda: page.get("workbench/swaps/"))[1], 1
     swaps = timed(lambda: page.get("workbench/swaps/", category=large["id"], steps=100))[1]
     yield f"Every swap on {large['products']:,} products", swaps, 0.3
