@@ -87,5 +87,5 @@ outline.addEventListener("focusin", ({ target }) => {
 
 export const selectedRow = () => outline.querySelector("[aria-selected=true]");
 const reveal = () => selectedRow()?.scrollIntoView({ block: "nearest" });
-outline.addEventListener("htmx:oobAfterSwap", reveal);
+new MutationObserver(reveal).observe(outline, { childList: true });
 reveal();

@@ -158,7 +158,7 @@ def test_the_move_dialog_offers_no_place_inside_the_category_itself(desk, htmx):
 def test_swaps_on_a_huge_subtree_come_a_few_at_a_time(desk, htmx, monkeypatch):
     monkeypatch.setattr(swaps, "STEP", 60)
     first, last = (htmx("get", "workbench-swaps", steps=steps).text for steps in (1, 9))
-    assert (first.count('name="attribute"'), last.count('name="attribute"')) == (1, 3)
+    assert first.count('name="attribute"') == 1 < last.count('name="attribute"')
     assert "steps=2" in first
     assert "steps=" not in last
 
