@@ -3,10 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from enum import StrEnum
 from itertools import count
-from typing import Any
 
 import numpy as np
 
@@ -100,6 +99,9 @@ class Ledger:
     def kept(self) -> Flags:
         return self.removed_by == ""
 
+    def take(self, rows: Longs) -> Ledger:
+        return Ledger(*(getattr(self, column.name)[rows] for column in fields(self)))
+
 
 @dataclass(frozen=True, eq=False)
 class Prepared:
@@ -135,9 +137,8 @@ def prepare(
     for step, flags in reversed(failed.items()):
         removed_by[flags & ~_among(keys, curation.restored.get(step, ()))] = step.value
     order = np.argsort(-weights, kind="stable")
-    columns: tuple[Any, ...]
-    columns = log.texts, log.counts, weights, removed_by, found.uploaded, sizes, found.cut, found.unknown, spread
-    ledger = Ledger(*(column[order] for column in columns))
+    ledger = Ledger(log.texts, log.counts, weights, removed_by, found.uploaded, sizes, found.cut, found.unknown, spread)
+    ledger = ledger.take(order)
     return Prepared(Sets.of(log.texts.tolist(), found.products, weights).take(order[ledger.kept]), ledger)
 
 

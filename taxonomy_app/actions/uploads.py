@@ -70,9 +70,8 @@ def import_files(job: Job, progress: Progress) -> Commit:
         with locked(project):
             _find(project, imported[0].pk)
             others.filter(kind__in=replaced).update(state=State.REPLACED)
-            Snapshot.objects.bulk_create(upload.content for upload in imported if upload.content)
-            for upload in imported:
-                upload.save()
+            for row in filter(None, [*(upload.content for upload in imported), *imported]):
+                row.save()
             result = draft.install(imported[0].get_absolute_url())
             if job.arguments.get("build") and "job" not in result:
                 building = start_build(project, job.author, BuildSettings.pick(project.yardstick))

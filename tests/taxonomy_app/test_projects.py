@@ -64,3 +64,11 @@ def test_the_api_creates_changes_and_deletes_a_project(api_owner, api_editor, ed
     assert (yardstick["similarity"], yardstick["threshold"]) == ("f1", 0.7)
     assert [api.delete(url).status_code for api in (api_editor, api_owner)] == [403, 204]
     assert api_owner.get(reverse("api-projects")).data["count"] == 0
+
+
+def test_one_click_loads_the_demo_and_leads_to_its_tree(as_outsider, run_jobs):
+    loading = as_outsider.post(reverse("project-demo")).url
+    run_jobs()
+    page = as_outsider.get(loading, follow=True)
+    assert page.resolver_match.url_name == "workbench"
+    assert "Synthetic data" in page.text
