@@ -17,6 +17,7 @@ from algorithms.settings import Yardstick
 from algorithms.tree import ROOT, Tree
 
 NEIGHBOURS = 12
+NEARLY_COVERED = 0.6  # covers are often tight, so retired products alone may have broken them
 ALIKE = 0.5  # the cosine below which even the nearest product is weak evidence
 SURE = 0.6  # the confidence below which a placement is queued for review
 BY_SEARCHES = 0.9  # the confidence that a covered search gives
@@ -62,8 +63,8 @@ def _place(tree: Tree, clues: Clues, new: Ints) -> tuple[Ints, Floats, Objects]:
     if not len(new):
         return new, np.zeros(0), np.zeros(0, object)
     old = np.flatnonzero(tree.homes.sizes).astype(np.int32)
-    branches = _by_searches(tree, clues, old, new)
-    proposed, confidence = _by_likeness(tree, clues, old, new, branches)
+    branches, branch_of = _by_searches(tree, clues, old, new)
+    proposed, confidence = _by_likeness(tree, clues, old, new, branches, branch_of)
     homes = _by_rules(tree, clues.problem.catalog, new, proposed)
     ruled = tree.labels.rules.astype(bool)
     found = (branches != ROOT) & (homes >= branches) & (homes < tree.end[branches])
@@ -75,11 +76,13 @@ def _place(tree: Tree, clues: Clues, new: Ints) -> tuple[Ints, Floats, Objects]:
     return homes, confidence, reasons.astype(object)
 
 
-def _by_searches(tree: Tree, clues: Clues, old: Ints, new: Ints) -> Ints:
-    """Per new product, the category whose path covers the most weight of the searches that find it, or the root."""
+def _by_searches(tree: Tree, clues: Clues, old: Ints, new: Ints) -> tuple[Ints, Ints]:
+    """Per new product, the category whose path covers the most weight of the searches that find it, or the root.
+    And per category, the nearest at or above it that covers a search.
+    """
     sets = clues.problem.sets
     on_old = replace(sets, products=sets.products.keep(np.isin(sets.products.values, old)))
-    coverage = measure(tree, on_old, Yardstick())
+    coverage = measure(tree, on_old, Yardstick(threshold=NEARLY_COVERED))
     found = clues.searches.take(new)
     found = found.keep(coverage.covered[found.values])
     # Sorted by product and then in preorder, so a category's descendants follow it.
@@ -92,17 +95,19 @@ def _by_searches(tree: Tree, clues: Clues, old: Ints, new: Ints) -> Ints:
     best = np.lexsort((on_path, starts))
     branches = np.zeros(len(new), np.int32)
     branches[starts[best] // len(tree)] = categories[best]
-    return branches
+    return branches, tree.nearest(np.isin(np.arange(len(tree)), coverage.category[coverage.covered]))
 
 
-def _by_likeness(tree: Tree, clues: Clues, old: Ints, new: Ints, branches: Ints) -> tuple[Ints, Floats]:
-    """The most alike products within each branch vote for their homes."""
+def _by_likeness(
+    tree: Tree, clues: Clues, old: Ints, new: Ints, branches: Ints, branch_of: Ints
+) -> tuple[Ints, Floats]:
+    """The most alike products vote for their homes: in a branch, only for those that no other search defines."""
     if not len(old):
         return branches, np.zeros(len(new))
     vectors = clues.vectors
     neighbours, cosines = nearest(vectors[new], vectors[old], NEIGHBOURS)
     homes = tree.homes.values[tree.homes.offsets[old[neighbours]]]
-    cosines = cosines * ((homes >= branches[:, None]) & (homes < tree.end[branches][:, None]))
+    cosines = cosines * ((branch_of[homes] == branches[:, None]) | (branches[:, None] == ROOT))
     winners, agreement = vote(homes, cosines)
     return np.where(cosines.any(axis=1), winners, branches), agreement * np.minimum(cosines.max(axis=1) / ALIKE, 1)
 

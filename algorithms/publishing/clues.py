@@ -11,11 +11,12 @@ from scipy import sparse
 
 from algorithms.arrays import Flags, Ints, Longs, Rows, offsets_of
 from algorithms.attributes.roles import preferred, usable_attributes
-from algorithms.catalog import Attribute
+from algorithms.catalog import Attribute, Catalog
 from algorithms.compiled import kernel
 from algorithms.problem import Problem
 from algorithms.publishing import wording
 from algorithms.publishing.words import Words, unit_rows, weighted_by_rarity
+from algorithms.remembered import remembered
 from algorithms.rules import Rule, names_a_kind, rule_name
 from algorithms.tree import Tree
 
@@ -85,7 +86,7 @@ class Clues:
 
     @cached_property
     def words(self) -> Words:
-        return Words.of(self.problem.catalog.titles if self.titled else self.problem.sets.texts.tolist())
+        return _title_words(self.problem.catalog) if self.titled else Words.of(self.problem.sets.texts.tolist())
 
     @cached_property
     def searches(self) -> Rows:
@@ -186,6 +187,11 @@ class Clues:
             return self.words.plural(text, attested=not self.titled)
 
         return Facet(of_text if self.titled else np.append(of_text, np.int32(-1))[self.search.of_product], name)
+
+
+@remembered
+def _title_words(catalog: Catalog) -> Words:
+    return Words.of(catalog.titles)
 
 
 def _block(parts: list[Rows], length: float) -> sparse.csr_array:
