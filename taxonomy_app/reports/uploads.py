@@ -27,3 +27,11 @@ def suggested_kinds(upload: Upload, held: Sequence[str]) -> list[str]:
     replaced_files = {other.file.name for other in in_use if other.kind == upload.kind}
     taken = {other.kind for other in in_use if other.file.name not in replaced_files}
     return [kind for kind in held if kind not in taken]
+
+
+def likely_combined(upload: Upload) -> bool:
+    """Whether a file of searches is more likely one of several than a newer log, or the same one again."""
+    if upload.state == Upload.State.IN_USE:
+        return True
+    project = upload.project
+    return not (project.trees.filter(live=False).exists() or uploads_in_use(project).filter(name=upload.name).exists())

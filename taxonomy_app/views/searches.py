@@ -37,7 +37,6 @@ class ChangeForm(forms.Form):
     weight = forms.FloatField(required=False)
     threshold = forms.FloatField(required=False)
     step = forms.TypedChoiceField(choices={step.value: step for step in Step}, coerce=Step, required=False)
-    everything = forms.BooleanField(required=False)
 
 
 class CleaningForm(settings_form(Preparation)):  # type: ignore[misc]
@@ -61,10 +60,8 @@ def searches(request: Request, project: Project) -> HttpResponse:
     table, status = SearchTable(project), request.GET.get("status", "")
     rows = table.find(status, request.GET.get("q", ""))
     if request.method == "POST":
-        everything = request.POST.get("everything")
-        return _change(
-            request, project, table.ledger.texts[rows].tolist() if everything else request.POST.getlist("text")
-        )
+        listed, ticked = table.ledger.texts[rows].tolist(), request.POST.getlist("text")
+        return _change(request, project, listed if request.POST.get("everything") else ticked)
     page = page_of(request, rows)
     context = {
         "page": page,

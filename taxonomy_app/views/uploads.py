@@ -14,7 +14,7 @@ from taxonomy_app.actions.uploads import remove_upload, set_aside, start_import,
 from taxonomy_app.files.reading import CHOICES, LABELS, ROLES, Options, Preview, preview
 from taxonomy_app.models import Project, Role, Upload
 from taxonomy_app.reports.datasets import uploads_in_use
-from taxonomy_app.reports.uploads import file_of, suggested_kinds
+from taxonomy_app.reports.uploads import file_of, likely_combined, suggested_kinds
 from taxonomy_app.views.base import Request, form_page, project_view
 from taxonomy_app.views.forms import valid
 
@@ -86,7 +86,6 @@ def reading(request: Request, project: Project, upload_id: int) -> HttpResponse:
     held = seen.reading.also if seen.reading else ()
     offered = request.POST.getlist("offered")
     ticked = [*request.POST.getlist("also"), *(kind for kind in suggested_kinds(upload, held) if kind not in offered)]
-    first_round = upload.state == Upload.State.IN_USE or not project.trees.filter(live=False).exists()
     context = {
         "upload": upload,
         "preview": seen,
@@ -96,7 +95,7 @@ def reading(request: Request, project: Project, upload_id: int) -> HttpResponse:
         "format": _format_form(upload.kind, seen, chosen),
         "also": [(Kind(kind), kind in ticked) for kind in held],
         "others": uploads_in_use(project).filter(kind=upload.kind).exclude(pk=upload.pk),
-        "combine": request.POST["combine"] == "yes" if "combine" in request.POST else first_round,
+        "combine": request.POST["combine"] == "yes" if "combine" in request.POST else likely_combined(upload),
     }
     return render(request, "uploads/reading.html", context)
 

@@ -71,4 +71,4 @@ def test_one_click_loads_the_demo_and_leads_to_its_tree(as_outsider, run_jobs):
     run_jobs()
     page = as_outsider.get(loading, follow=True)
     assert page.resolver_match.url_name == "workbench"
-    assert "Synthetic data" in page.text
+    assert "Demo shop (synthetic)" in page.text

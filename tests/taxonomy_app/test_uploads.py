@@ -113,6 +113,11 @@ def test_searches_are_replaced_or_combined_and_a_file_can_be_removed(as_editor, 
     assert weights(shop) == {"boots": 5, "tents": 1}
 
 
+def test_the_preview_proposes_to_combine_another_log_but_not_the_same_one_again(as_editor, shop):
+    uploads = [stored(shop, "queries", searches_csv(), name) for name in ("other.csv", "queries.csv")]
+    assert [as_editor.get(at("upload-reading", upload)).context["combine"] for upload in uploads] == [True, False]
+
+
 def test_a_replaced_file_can_be_used_again(shop):
     first = shop.uploads.get(kind="queries")
     imported(shop, "queries", searches_csv({"boots": 5}))
