@@ -13,7 +13,6 @@ from algorithms.editing.patches import Patch
 from algorithms.editing.rerun import rerun
 from algorithms.problem import Progress
 from algorithms.settings import BuildSettings
-from algorithms.tree import ROOT
 from taxonomy_app.actions.history import draft_revision, editable_base
 from taxonomy_app.files.arrays import pack
 from taxonomy_app.jobs.queue import Commit, enqueue
@@ -24,7 +23,7 @@ from taxonomy_app.reports.runs import Adjustment, proposed_tree, rerun_defaults
 from taxonomy_app.reports.trees import tree_of
 from taxonomy_app.reports.uncovered import SourceName, asked_set, case_of
 
-SHORT_RUN = 50_000  # products: up to this many, a quick re-run does not queue behind builds
+SHORT_RUN = 150_000  # products: up to this many, a re-run does not queue behind builds
 
 
 def start_rerun(
@@ -44,7 +43,7 @@ def start_rerun(
         "settings": asdict(settings),
         "searches": [asdict(adjustment) for adjustment in searches],
     }
-    short = bool(node != ROOT or (tree.sizes[node] <= SHORT_RUN and settings.effort == "quick"))
+    short = int(tree.sizes[node]) <= SHORT_RUN and settings.effort != "thorough"
     title = f"Re-run “{tree.labels.names[node]}”"
     return enqueue(base.taxonomy.project, author, title, propose, arguments, short=short, stoppable=True)
 
