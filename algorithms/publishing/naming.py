@@ -7,20 +7,11 @@ import numpy as np
 
 from algorithms.arrays import Flags, Ints, Rows
 from algorithms.demand.candidates import candidate_name
-from algorithms.demand.coverage import Coverage, measure
+from algorithms.demand.coverage import Coverage
 from algorithms.demand.sets import Source
-from algorithms.problem import Problem
 from algorithms.publishing import wording
 from algorithms.publishing.clues import Clues, Facet, samples_of
-from algorithms.settings import Yardstick
 from algorithms.tree import ROOT, ROOT_NAME, Tree
-
-
-def name_categories(tree: Tree, problem: Problem, yardstick: Yardstick) -> Tree:
-    """Name each category whose name is empty: after the heaviest search that it covers, else after its products."""
-    clues = Clues(problem)
-    named = name_covers(tree, clues, measure(tree, problem.sets, yardstick))
-    return name_the_rest(named, clues, tree.labels.names != "")
 
 
 def name_covers(tree: Tree, clues: Clues, coverage: Coverage) -> Tree:

@@ -71,7 +71,7 @@ def _with_value_lists(crowd: Crowd, split: Split) -> Split:
         if len(alone) <= COMFORTABLE // 2:
             break
         listed = np.zeros(len(crowd), bool)
-        for item, value in zip(alone.tolist(), facet.describing(crowd.samples.take(alone)).tolist(), strict=True):
+        for item, value in zip(alone.tolist(), facet.describing(crowd.samples.take(alone), 0.2).tolist(), strict=True):
             listed[item] = value >= 0 and wording.name_key(facet.name(value)) == wording.name_key(crowd.names[item])
         if 3 <= listed.sum() < len(crowd.names) and not crowd.name.startswith("Shop by"):
             split = split.with_last(listed, f"Shop by {wording.tidy(attribute_label(facet.attribute))}")

@@ -23,7 +23,7 @@ QUALITIES = _words("""
     natural navy olive orange pink platinum purple red silver tan teal white yellow
     aluminum brass bronze chrome copper gold graphite leather metal metallic nickel stainless stainless-steel steel
     assorted color colour dark discontinued finish large left light-duty long medium new only refurbished
-    right small tall thick wide
+    right small tall thick wide be not
 """)
 UNITS = _words("cm cu ft gal inch kg lb ml mm oz qt sq each pack pair piece count size edition series collection")
 # Nouns that need the word before them: a "trim kit" has nothing to do with a "first aid kit".
@@ -87,7 +87,8 @@ def tidy(text: str) -> str:
 def _echoes(words: list[str]) -> bool:
     """True of "fans fans", but not of "duran duran" or "side by side"."""
     *earlier, before, last = words
-    return last.isalpha() and before not in SMALL_WORDS and (last in earlier or (last == before and last[-1] == "s"))
+    stutter = last == before and last.endswith("s")
+    return last.isalpha() and before not in SMALL_WORDS and (stem(last) in map(stem, earlier) or stutter)
 
 
 def listed(names: Sequence[str]) -> str:

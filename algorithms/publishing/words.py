@@ -141,9 +141,14 @@ class Words:
         stretches = np.cumsum(opens, dtype=np.int32) - 1
         slashes = self._flags([form == "/" for form in self.forms])
         between_slashes = np.roll(slashes, 1)[opens] & slashes[_last_of_runs(stretches)]
-        aside = (opens_aside[opens] | between_slashes)[stretches]
+        aside = (opens_aside[opens] | between_slashes)[stretches] | self._in_brackets(first)
         opens |= np.roll(self._flags([form[-1] in ",;:" for form in self.forms]), 1)
         return np.cumsum(opens, dtype=np.int32), aside
+
+    def _in_brackets(self, first: Flags) -> Flags:
+        opened = self._flags([form[0] == "(" for form in self.forms]) & ~first
+        turns = opened | first | np.roll(self._flags([")" in form for form in self.forms]), 1)
+        return opened[turns][np.cumsum(turns, dtype=np.int32) - 1]
 
     def _flags(self, per_form: list[bool]) -> Flags:
         return np.array(per_form, bool)[self.tokens]

@@ -12,6 +12,7 @@ from algorithms.publishing.words import Words, title_vectors
         ("Vero 1-Handle Shower Faucet in Chrome (Valve Not Included)", "Faucet"),
         ("Naples 36 in. W x 21 in D Vanity with Top, Espresso", "Vanity"),
         ("Acme&#xAE; - Laptop - 4GB Memory - 500GB Drive", "Laptop"),
+        ("Oak Flooring (20 sq. ft. / case)", "Flooring"),
         ("Turtle Men Navy Blue Shirt", "Shirt"),
         ("12 - 34", None),
     ],
