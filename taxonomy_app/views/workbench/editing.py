@@ -91,8 +91,12 @@ def dialog(request: Request, project: Project, tree: Taxonomy, verb: str) -> Htt
 @require_POST
 def step(request: Request, project: Project, tree: Taxonomy, backward: bool) -> HttpResponse:
     base = history.editable_base(tree, valid(BasedSerializer, request.POST)["base"])
+    before = Screen(request, tree)
+    way = before.state.tree.labels.ids[before.state.tree.path(before.node)]
     screen = Screen(request, tree)
     screen.revision = (history.undo if backward else history.redo)(base, request.user)
+    if len(surviving := way[screen.state.tree.positions(way) >= 0]) and surviving[-1] != way[-1]:
+        screen.change({"category": surviving[-1]})  # the selected category went with the step
     return edited(screen)
 
 

@@ -87,6 +87,12 @@ def test_deleting_a_category_leaves_its_products_in_the_parent_until_undo(desk, 
     assert (desk.own("Clothing"), desk.own("Shirts")) == ([], shirts)
 
 
+def test_undoing_the_selected_category_selects_its_parent(desk, htmx):
+    desk.edit("add", category=desk["Boots"], name="Wellingtons")
+    response = htmx("post", "workbench-undo", shown=f"category={desk['Wellingtons']}")
+    assert response["HX-Push-Url"].endswith(f"?category={desk['Boots']}")
+
+
 def test_reordering_the_last_of_400_siblings_persists(desk, htmx):
     desk.widen(400)
     response = htmx("post", "workbench-edit", "reorder", category=desk["C400"], index=398)
