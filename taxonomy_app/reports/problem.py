@@ -100,8 +100,8 @@ def _inputs(project: Project, dataset: Dataset | None) -> _Inputs:
         dataset.catalog.file.name,
         dataset.sets.file.name,
         dataset.existing.file.name if dataset.existing else None,
-        json.dumps(project.search_overrides),
-        json.dumps(project.importance),
+        json.dumps(project.search_overrides, sort_keys=True),
+        json.dumps(project.importance, sort_keys=True),
     )
 
 
