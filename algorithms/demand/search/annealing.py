@@ -36,7 +36,7 @@ NOISE = 1e-9  # of a weight: what rounding can add or take
 
 class Schedule(NamedTuple):
     seed: int
-    work: float = 0.0  # in steps of the inner loops: about 150 million a second
+    work: float = 0.0  # in steps of the inner loops: well over 100 million a second
     first_heat: float = 1.0  # the loss that is readily accepted, as a share of a set's weight
     last_heat: float = 1.0
     keep_best: bool = True  # else keep the last solution, for a later schedule to go on from

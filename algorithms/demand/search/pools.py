@@ -22,7 +22,7 @@ from algorithms.settings import BuildSettings
 from algorithms.tree import Tree
 
 # Per effort: the work for a thousand pairs of set and chunk, the least work, and the fewest rounds.
-EFFORTS = {"quick": (0.5e6, 1e5, 1), "standard": (26e6, 3e6, 12), "thorough": (160e6, 3e7, 36)}
+EFFORTS = {"quick": (0.5e6, 1e5, 1), "standard": (32e6, 3e6, 12), "thorough": (190e6, 3e7, 36)}
 GROWTH = 0.75  # work grows with this power of the pairs
 LARGEST_ROUND = 8e8  # so that a stop is heard within seconds
 UNLIMITED_DEPTH = 64
