@@ -1,5 +1,6 @@
 """People, clients and jobs for the tests of the application. A test that asks for none of them needs no database."""
 
+import os
 from concurrent.futures import ThreadPoolExecutor
 from threading import Event
 
@@ -8,10 +9,11 @@ from django.db import connection
 from rest_framework.test import APIClient
 
 from taxonomy_app.actions.tokens import create_token
-from taxonomy_app.jobs.queue import disconnect
+from taxonomy_app.jobs.queue import disconnect, lane
 from taxonomy_app.jobs.reporter import LiveReporter
 from taxonomy_app.models import Project, Role
 from tests.jobs import run_queued
+from tests.processes import environment
 
 pytest_plugins = ["tests.app_fixtures"]
 PASSWORD = "correct horse battery"
@@ -84,6 +86,16 @@ def worker_thread(transactional_db, storage):
         yield
         ended.set()
         working.result()
+
+
+@pytest.fixture
+def process_env(transactional_db, storage):
+    """The environment in which a real process shares the test's database and storage, and skips its warm-up."""
+    name, server = connection.settings_dict["NAME"], os.environ["DATABASE_URL"]
+    url = f"{server.rpartition('/')[0]}/{name}" if server else f"sqlite:///{name}"
+    yield environment(DATABASE_URL=url, TAXONOMIST_STORAGE_DIR=storage, TAXONOMIST_DEBUG=1)
+    for short in True, False:
+        lane(short).huey.flush()
 
 
 @pytest.hookimpl(tryfirst=True)

@@ -22,6 +22,8 @@ def run_job(job_id: int, attempt: int) -> None:
     from taxonomy_app.models import Job
 
     if job := Job.objects.filter(pk=job_id, attempt=attempt).first():
+        if not job.short and hasattr(os, "nice"):
+            os.nice(5)  # pages, edits and short jobs get the processor first
         try:
             run(job, LiveReporter(job))
         except Exception:

@@ -27,9 +27,10 @@ class Command(BaseCommand):
     def handle(self, *args: Any, host: str, port: int, no_browser: bool, **options: Any) -> None:
         server = _listen(host, port)
         call_command("migrate", verbosity=0, interactive=False)
-        address = settings.PUBLIC_URL or _address(host, getattr(server, "effective_port", port))
+        address = _address(host, getattr(server, "effective_port", port))
         first_link = invite_first_owner()
         self.stdout.write(f"Taxonomist is at {address}/ with its data in {settings.DATA_DIR}. Ctrl-C stops it.")
+        address = settings.PUBLIC_URL or address
         if first_link:
             self.stdout.write(f"Create your account with this one-time link:\n\n    {address}{first_link}\n")
         self.stdout.flush()

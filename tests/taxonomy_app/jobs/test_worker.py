@@ -1,39 +1,27 @@
 """A real worker and its real children, on the tests' database."""
 
-import os
 import signal
-from urllib.parse import urlsplit
 
 import psutil
 import pytest
-from django.db import connection
 from django.utils import timezone
 
 from taxonomy_app.actions.jobs import cancel_job, stop_job
 from taxonomy_app.jobs.lifecycle import LONGEST_SILENCE
-from taxonomy_app.jobs.queue import enqueue, lane
+from taxonomy_app.jobs.queue import enqueue
 from taxonomy_app.models import Job
 from tests import work
-from tests.processes import TAXONOMIST, environment, has_ended, serving, started, wait_for
+from tests.processes import TAXONOMIST, has_ended, serving, started, wait_for
 
 
 @pytest.fixture
-def env(transactional_db, storage):
-    name, server = connection.settings_dict["NAME"], os.environ["DATABASE_URL"]
-    url = server.replace(urlsplit(server).path, f"{urlsplit(server).path.rpartition('/')[0]}/{name}") if server else ""
-    yield environment(DATABASE_URL=url or f"sqlite:///{name}", TAXONOMIST_STORAGE_DIR=storage, TAXONOMIST_DEBUG=1)
-    for short in (True, False):
-        lane(short).huey.flush()
-
-
-@pytest.fixture
-def worker(env):
-    with started([*TAXONOMIST, "worker"], env) as process:
+def worker(process_env):
+    with started([*TAXONOMIST, "worker"], process_env) as process:
         yield process
 
 
 @pytest.fixture
-def build(env, project, tmp_path):
+def build(process_env, project, tmp_path):
     """Queues a job that runs until it is stopped or released."""
     return lambda: enqueue(project, None, "Build", work.improve, {"release": str(tmp_path / "go")}, stoppable=True)
 
@@ -74,8 +62,8 @@ def test_a_job_whose_message_was_lost_still_runs(worker, project):
     assert reaches(job, "done").attempt == 1
 
 
-def test_serve_replaces_a_killed_worker_and_leaves_nothing_behind_at_ctrl_c(env, build):
-    with serving(env) as server:
+def test_serve_replaces_a_killed_worker_and_leaves_nothing_behind_at_ctrl_c(process_env, build):
+    with serving(process_env) as server:
         job = build()
         first = process_of(job)
         first.parent().kill()
@@ -90,8 +78,8 @@ def test_serve_replaces_a_killed_worker_and_leaves_nothing_behind_at_ctrl_c(env,
     assert Job.objects.get().status == "queued"
 
 
-def test_a_killed_server_takes_its_worker_along(env, build):
-    with serving(env) as server:
+def test_a_killed_server_takes_its_worker_along(process_env, build):
+    with serving(process_env) as server:
         process_of(build())
         family = server.children(recursive=True)
         server.kill()
