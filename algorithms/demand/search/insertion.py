@@ -22,7 +22,12 @@ from algorithms.demand.search.state import (
 from algorithms.demand.similarity import PERFECT_RECALL
 
 HOPELESS = 1.4  # a cover is given up unasked when it holds this many times what both sets can spare
-WHIM = 0.04  # how often a choice is made with no regard to the usual shares
+
+
+@lean_step
+def _whim(state: State, node: int) -> bool:
+    """Now and then a choice ignores the usual shares: more often for a small set, where one product is a large share."""
+    return random.random() < 0.02 + 0.3 / state.nodes[node].size
 
 
 @lean_step
@@ -53,7 +58,7 @@ def _choose_parent(state: State, node: int, met_count: int) -> int:
     record, parent, levels = state.nodes[node], ROOT, 1
     least_share = 0.45 + 0.35 * random.random() * random.random()
     least_size = 1.05 - 0.3 * random.random()
-    if random.random() < WHIM:
+    if _whim(state, node):
         least_share, least_size = random.random() ** 2, random.random()
     for index in range(met_count):
         met = state.nodes[state.lists[MET, index]]
@@ -62,7 +67,7 @@ def _choose_parent(state: State, node: int, met_count: int) -> int:
         else:
             fits = met.overlap >= least_share * record.size
         if met.parent == parent and fits and met.size >= least_size * record.size and levels < state.run[0].max_depth:
-            if random.random() < WHIM / 2:
+            if _whim(state, node) and random.random() < 0.5:
                 break
             parent, levels = state.lists[MET, index], levels + 1
     return parent
@@ -83,7 +88,7 @@ def _sort_neighbours(state: State, node: int, parent: int, met_count: int) -> tu
     ancestor = parent
     while ancestor != ROOT:
         nodes[ancestor].inside_at, ancestor, room = above, nodes[ancestor].parent, room - 1
-    least_share = random.random() if random.random() < WHIM else 0.5 + 0.5 * random.random() * random.random()
+    least_share = random.random() if _whim(state, node) else 0.5 + 0.5 * random.random() * random.random()
     least_share *= state.run[0].kind != PERFECT_RECALL
     only_siblings = random.random() < 0.5
     adopted, doomed, lost = 0, 0, 0.0
