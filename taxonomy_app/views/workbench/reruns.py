@@ -5,6 +5,7 @@ from django.shortcuts import get_object_or_404
 from django.urls import path
 from django.views.decorators.http import require_POST
 
+from algorithms.errors import Refused
 from taxonomy_app.access import TREE
 from taxonomy_app.actions import reruns
 from taxonomy_app.arguments import AdjustmentSerializer, AskedSerializer
@@ -49,6 +50,8 @@ def discard(request: Request, project: Project, tree: Taxonomy, proposal_id: int
 
 
 def _watching(screen: Screen, job: Job) -> HttpResponse:
+    if job.error:
+        raise Refused(job.error)
     screen.change({"category": job.arguments["category"], "tab": "rerun"})
     return redrawn(screen, "outline", "category")
 

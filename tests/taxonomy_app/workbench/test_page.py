@@ -5,6 +5,7 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
+from taxonomy_app.actions import reruns
 from taxonomy_app.models import Comment, Proposal
 from taxonomy_app.reports import swaps
 from taxonomy_app.reports.trees import live_revision
@@ -197,6 +198,13 @@ def test_the_rerun_form_takes_many_searches_and_single_ones(desk, htmx, run_jobs
         (None, "red", 3, None),
         ("red shirts", "", None, 7),
     ]
+
+
+def test_a_small_rerun_in_a_large_catalog_needs_no_worker(desk, htmx, monkeypatch):
+    monkeypatch.setattr(reruns, "SLOW_TO_LOAD", 60)
+    shown = f"category={desk['Clothing']}"
+    assert "Allow more levels" in toast(htmx("post", "workbench-rerun", shown=shown, effort="quick", max_depth=1))
+    assert "Searches gained" in htmx("post", "workbench-rerun", shown=shown, effort="quick").text
 
 
 def test_a_rerun_of_a_category_that_is_gone_does_not_fall_on_the_whole_tree(desk, htmx):
