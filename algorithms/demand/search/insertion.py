@@ -26,7 +26,7 @@ HOPELESS = 1.4  # a cover is given up unasked when it holds this many times what
 
 @lean_step
 def _whim(state: State, node: int) -> bool:
-    """Now and then a choice ignores the usual shares: more often for a small set, where one product is a large share."""
+    """Now and then a choice ignores the usual shares. They say least about a small set."""
     return random.random() < 0.02 + 0.3 / state.nodes[node].size
 
 
