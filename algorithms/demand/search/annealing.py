@@ -60,6 +60,7 @@ def _run(instance: Instance, start: Solution, schedule: Schedule, order: Longs) 
 
 @lean_step
 def _load(state: State, parent: Longs, home: Longs) -> None:
+    """Every node is hung on the root first, so that each has a way up whatever order the parents come in."""
     for node in range(1, len(parent)):
         state.nodes[node].queued = True  # nothing is broken until all is in place
         if parent[node] != UNCOVERED:
@@ -79,11 +80,14 @@ def _load(state: State, parent: Longs, home: Longs) -> None:
 @lean_step
 def _obey_the_rules(state: State) -> None:
     """A tree from elsewhere may be too deep, have children that do not belong, and have covers that do not hold."""
+    run = state.run[0]
     for node in range(1, len(state.nodes)):
-        state.run[0].changes, state.run[0].attempt = START, state.run[0].attempt + 1
-        if state.nodes[node].parent == UNCOVERED:
-            continue
-        if depth(state, node) > state.run[0].max_depth or not settle(state, -np.inf, node):
+        run.changes = START
+        if state.nodes[node].parent != UNCOVERED and depth(state, node) > run.max_depth:
+            evict(state, node)
+    for node in range(1, len(state.nodes)):
+        run.changes, run.attempt = START, run.attempt + 1
+        if state.nodes[node].parent != UNCOVERED and not settle(state, -np.inf, node):
             evict(state, node)
         settle(state, -np.inf, NOBODY)
 

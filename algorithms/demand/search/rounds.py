@@ -14,7 +14,7 @@ from algorithms.demand.search.regions import cut_regions
 HOT, COLD = 0.3, 0.04
 COOLED = 0.7  # the share of the rounds after which a task may no longer end worse than it began
 FEWEST_PAIRS_TO_CUT = 150_000  # below this the search levels off in time, and cuts only get in its way
-UNCUT_EVERY = 6  # rounds: a broad set needs products from many regions
+UNCUT_EVERY = 6  # rounds, and always the last but one: a broad set needs products from many regions
 RIVALS = 2  # tasks that search the whole tree in a round that is not cut
 
 Steps = Generator[tuple[float, Solution], None, None]  # the share of a round that is done, and the solution then
@@ -34,8 +34,9 @@ def improve(
     for number in range(rounds):
         keep_best = number + 1 > COOLED * rounds
         schedule = Schedule(int(rng.integers(2**30)), work / rounds, heats[number], heats[number + 1], keep_best)
-        if len(instance.chunks.values) >= FEWEST_PAIRS_TO_CUT and (rounds - number) % UNCUT_EVERY != 2:
-            steps = _by_region(instance, solution, schedule, cut_regions(instance, solution, rng), threads)
+        cut = len(instance.chunks.values) >= FEWEST_PAIRS_TO_CUT and (rounds - number) % UNCUT_EVERY != 2
+        if cut and (regions := cut_regions(instance, solution, rng)):
+            steps = _by_region(instance, solution, schedule, regions, threads)
         else:
             steps = _as_rivals(instance, solution, schedule, threads)
         with closing(steps):

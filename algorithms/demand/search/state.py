@@ -15,30 +15,68 @@ from algorithms.demand.similarity import KINDS, PERFECT_RECALL, similarity
 # Constants are NumPy scalars because numba compiles a function anew for each Python literal passed to it.
 ROOT = NOBODY = np.int64(0)
 
-
-def _record(whole: str, real: str) -> np.dtype[np.void]:
-    return np.dtype([(name, np.int64) for name in whole.split()] + [(name, np.float64) for name in real.split()])
-
-
-# A field that ends in `_at` is a mark: it is set while it equals the stamp of the step that is looking.
-NODE = _record(
-    "parent slack gain loss"  # slack: of its CoverTest
-    " held kin"  # the products at or beneath it, and those of them that are in its parent's set
-    " holds_at path_at inside_at priced_at"
-    " budget need size"  # budget: the slack of a perfect cover; size: of its set
-    " begin end first_child next_sibling previous_sibling"  # links[begin:end] are its set's chunks
-    " queued mends met_at overlap",
-    "leaving breach promise weight baseline",  # prices: see pricing.py
+# A field that ends in `_at` is a mark. It is set while it equals the stamp of the step that looks, so none is cleared.
+NODE = np.dtype(
+    [
+        ("parent", np.int64),
+        ("slack", np.int64),  # with gain, loss and need: its set's CoverTest
+        ("gain", np.int64),
+        ("loss", np.int64),
+        ("need", np.int64),
+        ("budget", np.int64),  # the slack of a perfect cover
+        ("held", np.int64),  # the products at or beneath it
+        ("kin", np.int64),  # those of them that are in its parent's set
+        ("holds_at", np.int64),  # its set has the chunk in hand
+        ("path_at", np.int64),  # that chunk is at or beneath it
+        ("leaving", np.float64),  # what it costs to lift that chunk up to here
+        ("inside_at", np.int64),  # it is in the subtree in hand
+        ("met_at", np.int64),  # it shares products with the set in hand
+        ("overlap", np.int64),  # so many
+        ("priced_at", np.int64),  # the attempt in which the next two were reset
+        ("breach", np.float64),  # the price of a unit of slack that it does not have
+        ("mends", np.int64),
+        ("queued", np.int64),  # it is in the BROKEN list
+        ("promise", np.float64),  # its rank in the WAITING list
+        ("first_child", np.int64),
+        ("next_sibling", np.int64),
+        ("previous_sibling", np.int64),
+        ("begin", np.int64),  # links[begin:end] are the chunks of its set
+        ("end", np.int64),
+        ("size", np.int64),  # of its set
+        ("weight", np.float64),
+        ("baseline", np.float64),
+    ]
 )
-CHUNK = _record("home size begin end wanted_at", "")  # links[begin:end] are the nodes whose sets hold it
-RUN = _record("stamp attempt work changes change_limit broken_count kind graded max_depth", "earned")
+CHUNK = np.dtype(
+    [
+        ("home", np.int64),
+        ("size", np.int64),
+        ("begin", np.int64),  # links[begin:end] are the nodes whose sets hold it
+        ("end", np.int64),
+        ("wanted_at", np.int64),  # it is in the set being mended
+    ]
+)
+RUN = np.dtype(
+    [
+        ("earned", np.float64),
+        ("work", np.int64),  # steps of the inner loops: the clock that effort is counted by
+        ("stamp", np.int64),
+        ("attempt", np.int64),
+        ("changes", np.int64),  # the length of the journal
+        ("change_limit", np.int64),
+        ("broken_count", np.int64),
+        ("kind", np.int64),  # of similarity
+        ("graded", np.int64),
+        ("max_depth", np.int64),
+    ]
+)
 
 
 class State(NamedTuple):
     nodes: NDArray[Any]
     chunks: NDArray[Any]
     links: Longs
-    run: NDArray[Any]  # one record of counters
+    run: NDArray[Any]  # one RUN record
     journal: Longs  # rows of (chunk, old home) or (~node, old parent)
     lists: Longs  # one scratch row of nodes for each use below
     heap: NDArray[Any]
