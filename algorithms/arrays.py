@@ -27,6 +27,20 @@ def offsets_of(sizes: ArrayLike) -> Longs:
     return np.concatenate(([0], np.cumsum(sizes, dtype=np.int64)))
 
 
+def flags_of(chosen: ArrayLike, count: int) -> Flags:
+    """For each number below `count`, whether it is among the chosen."""
+    flags = np.zeros(count, bool)
+    flags[np.asarray(chosen, np.int64)] = True
+    return flags
+
+
+def positions_in(chosen: NDArray[np.integer], count: int) -> Ints:
+    """For each number below `count`, its position among the chosen, or -1."""
+    positions = np.full(count, -1, np.int32)
+    positions[chosen] = np.arange(len(chosen))
+    return positions
+
+
 @dataclass(frozen=True, eq=False)
 class Rows:
     """A list of sets of integers. Row `i` is `values[offsets[i]:offsets[i + 1]]`, ascending and without repeats."""
@@ -52,6 +66,10 @@ class Rows:
         matrix = matrix.tocsr()
         matrix.sum_duplicates()
         return cls(matrix.indptr.astype(np.int64), matrix.indices.astype(np.int32, copy=False))
+
+    @classmethod
+    def empty(cls, row_count: int) -> Rows:
+        return cls(np.zeros(row_count + 1, np.int64), np.empty(0, np.int32))
 
     @classmethod
     def stack(cls, parts: Sequence[Rows]) -> Rows:
@@ -88,6 +106,11 @@ class Rows:
     def keep(self, entries: Flags) -> Rows:
         """The same rows, with only the flagged entries of `values`."""
         return Rows(offsets_of(entries)[self.offsets], self.values[entries])
+
+    def among(self, flagged: Flags) -> Rows:
+        """The same rows, with only the values `v` for which `flagged[v]` holds."""
+        entries = np.flatnonzero(flagged[self.values])
+        return Rows(np.searchsorted(entries, self.offsets), self.values[entries])
 
     def renumbered(self, numbers: NDArray[np.integer]) -> Rows:
         """Each value `v` becomes `numbers[v]`, or is dropped where that is negative."""

@@ -1,4 +1,4 @@
-"""The one way that a loop is compiled."""
+"""Decorators that compile a loop with numba. Use one only where array operations cannot express the loop."""
 
 import inspect
 import zlib
@@ -6,10 +6,12 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
+import numpy as np
 from numba import njit
 from numba.extending import is_jitted
 
 Function = TypeVar("Function", bound=Callable[..., Any])
+Index = int | np.int64  # callers widen literals and int32, each of which would compile another copy of a kernel
 
 
 def kernel(function: Function) -> Function:

@@ -6,10 +6,10 @@ from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 from scipy import sparse
 
-from algorithms.arrays import Ints
+from algorithms.arrays import Flags, Ints, flags_of, positions_in
 from algorithms.catalog import Catalog
 from algorithms.editing.counterparts import Counterparts
 from algorithms.tree import ROOT, Tree
@@ -97,15 +97,12 @@ class Diff(Counterparts):
         """Per new product, its position in the old catalog, or -1."""
         if self.numbers is None:
             return np.arange(self.new.product_count, dtype=np.int32)
-        old_numbers = np.full(self.new.product_count, -1, np.int32)
-        old_numbers[self.numbers[self.numbers >= 0]] = np.flatnonzero(self.numbers >= 0)
-        return old_numbers
+        return positions_in(self.numbers, self.new.product_count + 1)[:-1]  # the spare entry takes the -1s
 
     @cached_property
     def moved_products(self) -> Positions:
         """New products that were in the old catalog too, with other homes."""
-        moved = np.zeros(self.new.product_count, bool)
-        moved[self.joined[1]] = True
+        moved = flags_of(self.joined[1], self.new.product_count)
         moved[self.left[1] if self.numbers is None else self.numbers[self.left[1]]] = True
         return np.flatnonzero(moved & (self.old_numbers >= 0))
 
@@ -142,9 +139,9 @@ def product_numbers(old: Catalog, new: Catalog) -> Ints | None:
     return np.array([position.get(product, -1) for product in old.ids], np.int32)
 
 
-def adopt(old: Tree, built: Tree, first_id: int, numbers: Ints | None = None) -> Tree:
+def adopt(old: Tree, built: Tree, first_id: int, numbers: Ints | None = None, same_ids: ArrayLike = ()) -> Tree:
     """`built`, with the ids, codes and typed names of the old categories that survive in it."""
-    was = Counterparts(old, built, numbers=numbers).predecessor
+    was = Counterparts(old, built, numbers=numbers, same_ids=same_ids).predecessor
     before, fresh = old.labels.take(was), was < 0
     typed = before.typed & ~fresh
     return built.relabelled(
@@ -167,7 +164,7 @@ def _heirs(tree: Tree, forward: Ints, backward: Ints, shared: sparse.coo_array, 
     return heirs
 
 
-def _lives_in(tree: Tree, categories: Positions, products: Positions) -> NDArray[np.bool_]:
+def _lives_in(tree: Tree, categories: Positions, products: Positions) -> Flags:
     """Whether each pair is a home in the tree. A pair with a negative part is not."""
     homes = tree.homes
     known = (categories >= 0) & (products >= 0)

@@ -10,9 +10,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from algorithms.arrays import Flags, Ints, Longs, Objects, Rows, objects
-from algorithms.compiled import kernel
+from algorithms.arrays import Flags, Ints, Longs, Objects, Rows, objects, positions_in
 from algorithms.errors import Refused
+from algorithms.traversal import common_ancestors, nearest_flagged, preorder, sum_downward, sum_upward
 
 ROOT = 0
 NO_ID = -1
@@ -26,7 +26,7 @@ class Lock(IntEnum):
 
 
 class InvalidTree(Refused):
-    pass
+    """Arrays that do not describe a valid tree."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -101,8 +101,7 @@ class Tree:
         order = preorder(parent, siblings)
         if len(order) < len(parent):
             raise InvalidTree("A category cannot be its own ancestor.")
-        position = np.full(len(order) + 1, -1, np.int32)  # the spare last entry maps -1 to -1
-        position[order] = np.arange(len(order))
+        position = positions_in(order, len(order) + 1)  # the spare last entry maps -1 to -1
         return cls(position[parent[order]], own.take(order), labels.take(order), product_count)
 
     @classmethod
@@ -119,7 +118,7 @@ class Tree:
 
     @cached_property
     def depth(self) -> Ints:
-        return _path_sums(self.parent, (self.parent >= 0).astype(np.float64)).astype(np.int32)
+        return self.path_sums(self.parent >= 0).astype(np.int32)
 
     @cached_property
     def children(self) -> Rows:
@@ -136,7 +135,7 @@ class Tree:
 
         Counting +1 at each home and -1 at each fork, then summing subtrees, counts a product once per category.
         """
-        return Rows(*_forks(self.parent, self.end, self.homes.offsets, self.homes.values))
+        return Rows(*common_ancestors(self.parent, self.end, self.homes.offsets, self.homes.values))
 
     @cached_property
     def sizes(self) -> Longs:
@@ -146,6 +145,11 @@ class Tree:
     @cached_property
     def parent_ids(self) -> Longs:
         return np.append(self.labels.ids, NO_ID)[self.parent]
+
+    @property
+    def next_id(self) -> int:
+        """An id above those of all its categories."""
+        return int(self.labels.ids.max()) + 1
 
     @cached_property
     def frozen(self) -> Flags:
@@ -177,16 +181,16 @@ class Tree:
 
     def subtree_sums(self, values: NDArray[Any]) -> NDArray[Any]:
         """Per category, the sum of `values` over it and its descendants. Integers stay integers."""
-        sums = _subtree_sums(self.parent, values.astype(np.float64))
+        sums = sum_upward(self.parent, values.astype(np.float64))
         return sums if values.dtype.kind == "f" else sums.astype(np.int64)
 
     def path_sums(self, values: NDArray[Any]) -> NDArray[np.float64]:
         """Per category, the sum of `values` over it and its ancestors."""
-        return _path_sums(self.parent, values.astype(np.float64))
+        return sum_downward(self.parent, values.astype(np.float64))
 
     def nearest(self, flagged: Flags) -> Ints:
         """Per category, the lowest flagged one among itself and its ancestors, else the root."""
-        return _nearest_kept(self.parent, flagged)
+        return nearest_flagged(self.parent, flagged)
 
     def path(self, category: int) -> list[int]:
         """The categories from the root down to this one."""
@@ -235,13 +239,19 @@ class Tree:
         shell = Tree(parent, self.own, self.labels.take(kept), self.product_count)
         return shell.with_homes(heir[self.own.owners()], self.own.values)
 
-    def grafted(self, category: int, scion: Tree) -> Tree:
-        """With all that is beneath the root of `scion` added under a category, unnamed and with new ids."""
-        parent = np.append(self.parent, np.where(scion.parent == ROOT, category, scion.parent + len(self) - 1)[1:])
-        labels = self.labels + Labels.named([""] * (len(scion) - 1), first_id=self.labels.ids.max() + 1)
-        own = Rows.stack([self.own, scion.own.take(np.arange(1, len(scion)))])
+    def grafted(self, category: int, subtree: Tree) -> Tree:
+        """With all that is beneath the root of `subtree` added under a category, unnamed and with new ids."""
+        parent = np.append(self.parent, np.where(subtree.parent == ROOT, category, subtree.parent + len(self) - 1)[1:])
+        labels = self.labels + Labels.named([""] * (len(subtree) - 1), self.next_id)
+        own = Rows.stack([self.own, subtree.own.take(np.arange(1, len(subtree)))])
         joined = Tree.assemble(parent, own, self.product_count, labels)
         return joined.with_homes(joined.own.owners(), joined.own.values)
+
+    def with_remainders(self, parents: Longs, names: list[str]) -> Tree:
+        """Give each of these categories a last child, which takes over its own products."""
+        staying = self.own.keep(~np.isin(self.own.owners(), parents))
+        own, labels = Rows.stack([staying, self.own.take(parents)]), self.labels + Labels.named(names, self.next_id)
+        return Tree.assemble(np.append(self.parent, parents), own, self.product_count, labels)
 
     def validate(self, bounds: Ints | None = None) -> None:
         """Raise InvalidTree unless each product has a home, on distinct branches, within its branch bound."""
@@ -254,68 +264,3 @@ class Tree:
             raise InvalidTree("A product is in more branches than its bound allows.")
         if ((np.diff(homes.owners()) == 0) & (homes.values[1:] < self.end[homes.values[:-1]])).any():
             raise InvalidTree("A product is listed twice on one branch.")
-
-
-@kernel
-def preorder(parent: Ints, siblings: Longs) -> Ints:
-    """The categories that the root reaches, in preorder."""
-    first_child = np.full(len(parent), -1, np.int32)
-    next_sibling = np.full(len(parent), -1, np.int32)
-    node = 0
-    for index in range(len(parent) - 1, -1, -1):
-        child = siblings[index]
-        if parent[child] < 0:
-            node = child
-        else:
-            next_sibling[child] = first_child[parent[child]]
-            first_child[parent[child]] = child
-    order = np.empty(len(parent), np.int32)
-    count = 0
-    while node >= 0:
-        order[count] = node
-        count += 1
-        if first_child[node] >= 0:
-            node = first_child[node]
-            continue
-        while parent[node] >= 0 and next_sibling[node] < 0:
-            node = parent[node]
-        node = next_sibling[node]
-    return order[:count]
-
-
-@kernel
-def _subtree_sums(parent: Ints, values: NDArray[np.float64]) -> NDArray[np.float64]:
-    for node in range(len(parent) - 1, 0, -1):
-        values[parent[node]] += values[node]
-    return values
-
-
-@kernel
-def _path_sums(parent: Ints, values: NDArray[np.float64]) -> NDArray[np.float64]:
-    for node in range(1, len(parent)):
-        values[node] += values[parent[node]]
-    return values
-
-
-@kernel
-def _nearest_kept(parent: Ints, kept: Flags) -> Ints:
-    nearest = np.zeros(len(parent), np.int32)
-    for node in range(1, len(parent)):
-        nearest[node] = node if kept[node] else nearest[parent[node]]
-    return nearest
-
-
-@kernel
-def _forks(parent: Ints, end: Ints, offsets: Longs, homes: Ints) -> tuple[Longs, Ints]:
-    fork_offsets = np.zeros(len(offsets), np.int64)
-    forks = np.empty(len(homes), np.int32)
-    count = 0
-    for product in range(len(offsets) - 1):
-        for entry in range(offsets[product] + 1, offsets[product + 1]):
-            node = homes[entry - 1]
-            while end[node] <= homes[entry]:
-                node = parent[node]
-            forks[count] = node
-            count += 1
-        fork_offsets[product + 1] = count
-    return fork_offsets, forks[:count]

@@ -12,7 +12,7 @@ from algorithms.attributes.growth import Chooser, Grown, Nodes, grow
 from algorithms.attributes.importance import Importance
 from algorithms.attributes.roles import preferred, usable_attributes
 from algorithms.attributes.splits import Tally
-from algorithms.attributes.sprouts import attach, link_labels, next_id
+from algorithms.attributes.sprouts import attach, link_labels
 from algorithms.attributes.table import Table, branch_room, is_tidy, places, tabulate
 from algorithms.attributes.top import open_categories, too_many
 from algorithms.catalog import Attribute
@@ -114,7 +114,7 @@ class Ground:
         )
 
     def tree(self, grown: Grown) -> Tree:
-        first_id = next_id(self.top)
+        first_id = self.top.next_id
         labels = link_labels(grown, self.table, self.attributes, self.catalog, first_id)
         tree = attach(self.top, self.leaves, grown, labels, self.products)
         # Rows that repeat a product can split what fits on a page.

@@ -1,18 +1,16 @@
 """Rebuild(T, v, a) of section III-A, for any tree, and the plain split of one category."""
 
-from __future__ import annotations
-
-from dataclasses import dataclass, replace
-from functools import cached_property
+from dataclasses import replace
 
 import numpy as np
 
 from algorithms.arrays import Flags, Ints, Longs, Rows
 from algorithms.attributes.growth import Nodes, grow
 from algorithms.attributes.importance import Importance
-from algorithms.attributes.sprouts import link_labels, next_id
+from algorithms.attributes.sprouts import link_labels
 from algorithms.attributes.table import branch_room, places, tabulate
-from algorithms.catalog import Attribute, Catalog
+from algorithms.branch import Branch
+from algorithms.catalog import Catalog
 from algorithms.compiled import kernel
 from algorithms.demand.coverage import overlaps
 from algorithms.editing.locks import require_unlocked, require_unsealed
@@ -23,15 +21,15 @@ from algorithms.tree import ROOT, Labels, Tree
 
 
 def rebuild(
-    tree: Tree, category: int, attribute: str, catalog: Catalog, settings: BuildSettings, first_id: int | None = None
+    tree: Tree, category: int, attribute: str, catalog: Catalog, settings: BuildSettings, first_id: int = 0
 ) -> Tree:
     """Split a category by an attribute first, and keep inside each group the structure that its products had."""
-    branch = Branch(tree, category, catalog, settings.resolved(has_searches=False))
-    return branch.replaced_by(branch.rebuilt(attribute, next_id(tree, first_id)))
+    branch = Branch(tree, category)
+    return branch.replaced_by(Rebuilder(branch, catalog, settings).rebuilt(attribute, max(tree.next_id, first_id)))
 
 
 def split(
-    tree: Tree, category: int, attribute: str, catalog: Catalog, settings: BuildSettings, first_id: int | None = None
+    tree: Tree, category: int, attribute: str, catalog: Catalog, settings: BuildSettings, first_id: int = 0
 ) -> Tree:
     """Move a category's own products into new subcategories, by an attribute. Those that it has already stay."""
     require_unsealed(tree, category)
@@ -44,16 +42,17 @@ def split(
             raise Refused(f"“{name}” has no room for more subcategories: the limit is {settings.max_children}.")
         settings = replace(settings, max_children=settings.max_children - taken)
     room = branch_room(tree, catalog, settings, products)
-    groups, labels = group(catalog, catalog.attribute(attribute), products, room, settings, next_id(tree, first_id))
+    groups, labels = _links(catalog, attribute, products, room, settings, max(tree.next_id, first_id))
     own = Rows.stack([tree.own.keep(tree.own.owners() != category), Rows(groups.offsets, products[groups.values])])
     parent = np.concatenate((tree.parent, np.full(len(groups), category)))
     return Tree.assemble(parent, own, tree.product_count, tree.labels + labels)
 
 
-def group(
-    catalog: Catalog, attribute: Attribute, products: Ints, room: Longs, settings: BuildSettings, first_id: int
+def _links(
+    catalog: Catalog, name: str, products: Ints, room: Longs, settings: BuildSettings, first_id: int
 ) -> tuple[Rows, Labels]:
     """The links that an attribute makes, in display order: per link, its positions in `products` and its labels."""
+    attribute = catalog.attribute(name)
     source, turns = places([attribute], products, room)
     weights = catalog.popularity[products[source]] + 1e-9
     table = tabulate([attribute], products[source], turns, weights, Importance(), settings)
@@ -67,62 +66,26 @@ def group(
             order = np.argsort(grown.leaders[1:])
             labels = link_labels(grown, table, [attribute], catalog, first_id)
             return Rows.from_pairs(grown.homes - 1, source, len(order)).take(order), labels.take(order)
-    raise Refused(f"“{attribute_label(attribute.name)}” does not tell these products apart.")
+    raise Refused(f"“{attribute_label(name)}” does not tell these products apart.")
 
 
-@dataclass(frozen=True, eq=False)
-class Branch:
-    """A category and all beneath it, as a tree of its own whose products are numbered by position in `products`."""
+class Rebuilder:
+    """Rebuild at one category, prepared once for any number of attributes."""
 
-    whole: Tree
-    category: int
-    catalog: Catalog
-    settings: BuildSettings
-
-    def __post_init__(self) -> None:
-        require_unsealed(self.whole, self.category)
-        for locked in self.span[1:][self.whole.labels.locks[self.span[1:]] > 0]:
-            require_unlocked(self.whole, locked)
-
-    @cached_property
-    def span(self) -> Longs:
-        return np.arange(self.category, self.whole.end[self.category])
-
-    @cached_property
-    def products(self) -> Ints:
-        if self.category == ROOT:
-            return np.arange(self.whole.product_count, dtype=np.int32)
-        return self.whole.products(self.category)
-
-    @cached_property
-    def numbers(self) -> Ints:
-        """Per product of the whole tree, its position in `products`, or -1."""
-        numbers = np.full(self.whole.product_count, -1, np.int32)
-        numbers[self.products] = np.arange(len(self.products))
-        return numbers
-
-    @cached_property
-    def tree(self) -> Tree:
-        if self.category == ROOT:
-            return self.whole
-        own = self.whole.own.take(self.span)
-        parent = np.maximum(self.whole.parent[self.span] - self.category, -1).astype(np.int32)
-        labels = self.whole.labels.take(self.span)
-        return Tree(parent, Rows(own.offsets, self.numbers[own.values]), labels, len(self.products))
-
-    @cached_property
-    def _room(self) -> Longs:
-        return branch_room(self.whole, self.catalog, self.settings, self.products)
-
-    @cached_property
-    def _by_hand(self) -> Flags:
-        """The categories that no attribute made, or that the user named. Rebuild copies them and never drops them."""
-        return ~self.tree.labels.rules.astype(bool) | self.tree.labels.typed
+    def __init__(self, branch: Branch, catalog: Catalog, settings: BuildSettings) -> None:
+        whole, beneath = branch.whole, branch.span[1:]
+        require_unsealed(whole, branch.category)
+        for locked in beneath[whole.labels.locks[beneath] > 0]:
+            require_unlocked(whole, locked)
+        self.branch, self.catalog, self.settings = branch, catalog, settings.resolved(has_searches=False)
+        self._room = branch_room(whole, catalog, settings, branch.products)
+        # Categories that no attribute made, or that the user named, are copied and never dropped.
+        self._by_hand = ~branch.tree.labels.rules.astype(bool) | branch.tree.labels.typed
 
     def rebuilt(self, attribute: str, first_id: int) -> Tree:
         """The branch's own tree after Rebuild. Takes time linear in the products and in the copies of categories."""
-        old, catalog = self.tree, self.catalog
-        groups, links = group(catalog, catalog.attribute(attribute), self.products, self._room, self.settings, first_id)
+        old, products = self.branch.tree, self.branch.products
+        groups, links = _links(self.catalog, attribute, products, self._room, self.settings, first_id)
         copies = _Copies(old, groups)
         tops = np.flatnonzero(copies.original == ROOT)
         only_child = copies.branches()[copies.parent] == 1
@@ -140,20 +103,6 @@ class Branch:
         claim = copies.sizes + (copies.original == ROOT) * old.product_count
         labels = _copied(old.labels + links, np.append(ROOT, source[kept]), np.append(0, claim[kept]))
         return copies.tree(kept, labels)
-
-    def replaced_by(self, tree: Tree) -> Tree:
-        """The whole tree, with this in place of the branch's own."""
-        if self.category == ROOT:
-            return tree
-        whole, start, end = self.whole, self.category, self.span[-1] + 1
-        before, after = np.arange(start), np.arange(end, len(whole))
-        later = whole.parent[after] + (whole.parent[after] >= end) * (len(tree) - len(self.span))
-        parent = np.concatenate((whole.parent[: start + 1], tree.parent[1:] + start, later)).astype(np.int32)
-        inside = Rows(tree.own.offsets, self.products[tree.own.values])
-        own = Rows.stack([whole.own.take(before), inside, whole.own.take(after)])
-        return Tree(
-            parent, own, whole.labels.take(before) + tree.labels + whole.labels.take(after), whole.product_count
-        )
 
 
 class _Copies:

@@ -11,9 +11,9 @@ import numpy as np
 
 from algorithms.arrays import Floats, Ints, Longs
 from algorithms.attributes.growth import LEAF, Nodes
-from algorithms.attributes.splits import Index, Tally, partition, sort_by, survey
+from algorithms.attributes.splits import Tally, partition, sort_by, survey
 from algorithms.attributes.table import Table
-from algorithms.compiled import kernel, lean_step
+from algorithms.compiled import Index, kernel, lean_step
 
 _TOO_DEAR = -2  # in place of an attribute: the cost is only known to reach the one noted
 

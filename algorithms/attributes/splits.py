@@ -13,9 +13,7 @@ import numpy as np
 
 from algorithms.arrays import Floats, Ints, Longs
 from algorithms.attributes.table import Table
-from algorithms.compiled import lean_kernel, lean_step
-
-Index = int | np.int64  # callers widen literals and int32, each of which would compile another copy
+from algorithms.compiled import Index, lean_kernel, lean_step
 
 _USELESS, _POOR, _GOOD = range(3)
 _MOST_RANGES = 8

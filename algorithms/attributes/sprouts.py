@@ -6,16 +6,12 @@ from itertools import pairwise
 
 import numpy as np
 
-from algorithms.arrays import Ints, Longs, Objects, Rows, objects
+from algorithms.arrays import Ints, Longs, Objects, Rows, flags_of, objects
 from algorithms.attributes.growth import Grown
 from algorithms.attributes.table import Table, column_of
 from algorithms.catalog import Attribute, Catalog
 from algorithms.rules import Rule, rule_name
 from algorithms.tree import Labels, Tree
-
-
-def next_id(tree: Tree, first_id: int | None = None) -> int:
-    return max(int(tree.labels.ids.max()) + 1, first_id or 0)
 
 
 def link_labels(grown: Grown, table: Table, attributes: Sequence[Attribute], catalog: Catalog, first_id: int) -> Labels:
@@ -70,9 +66,7 @@ def _enclosing_range(attribute: str, node: int, parent: Longs, rules: Objects) -
 def attach(tree: Tree, roots: Longs, grown: Grown, labels: Labels, products: Ints) -> Tree:
     """Hang a forest beneath these categories. Its rows, which are these products, replace the categories' own."""
     position = np.concatenate((roots, np.arange(len(tree), len(tree) + len(labels.ids))))
-    staying = np.ones(len(tree), bool)
-    staying[roots] = False
-    kept = tree.own.keep(np.repeat(staying, tree.own.sizes))
+    kept = tree.own.keep(np.repeat(~flags_of(roots, len(tree)), tree.own.sizes))
     parent = np.concatenate((tree.parent, position[grown.parent[len(roots) :]]))
     own = Rows.from_pairs(
         np.concatenate((kept.owners(), position[grown.homes])), np.concatenate((kept.values, products)), len(parent)

@@ -8,10 +8,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from algorithms.arrays import Flags, Floats, Rows, objects
+from algorithms.arrays import Flags, Floats, objects
 from algorithms.attributes.cost import Shoppers, shoppers_of
 from algorithms.attributes.roles import usable_attributes
-from algorithms.attributes.sprouts import next_id
 from algorithms.attributes.table import reading_order
 from algorithms.problem import Problem
 from algorithms.settings import BuildSettings
@@ -80,8 +79,8 @@ def _indexed(tree: Tree, visits: Floats, width: int) -> Tree:
                 parent[child] = len(parent)
             parent.append(node)
     rank = np.append(rank, np.full(len(headings), len(tree)))
-    own = Rows.stack([tree.own, Rows.from_lists([[]] * len(headings))])
-    return Tree.assemble(parent, own, tree.product_count, tree.labels + Labels.named(headings, next_id(tree)), rank)
+    labels = tree.labels + Labels.named(headings, tree.next_id)
+    return Tree.assemble(parent, tree.own.padded(len(parent)), tree.product_count, labels, rank)
 
 
 def _headings(parent: str, spans: list[tuple[str, str]]) -> list[str]:
@@ -105,10 +104,4 @@ def _with_remainders(tree: Tree, settings: BuildSettings) -> Tree:
     if not len(parents):
         return tree
     names = ["Other products" if parent == ROOT else f"Other {tree.labels.names[parent]}" for parent in parents]
-    moved = np.isin(tree.own.owners(), parents)
-    return Tree.assemble(
-        np.concatenate((tree.parent, parents)),
-        Rows.stack([tree.own.keep(~moved), tree.own.take(parents)]),
-        tree.product_count,
-        tree.labels + Labels.named(names, next_id(tree)),
-    )
+    return tree.with_remainders(parents, names)

@@ -5,13 +5,12 @@ from typing import NamedTuple
 import numpy as np
 
 from algorithms.arrays import Flags, Floats, Ints, Longs, Rows
-from algorithms.compiled import kernel, lean_kernel, lean_step
+from algorithms.compiled import Index, kernel, lean_kernel, lean_step
 from algorithms.demand.sets import Sets
 from algorithms.demand.similarity import KINDS, CoverTest, similarity
 from algorithms.settings import Yardstick
 from algorithms.tree import ROOT, Tree
 
-Index = int | np.int64  # of one width, so that each kernel is compiled once
 TIE_BREAK = 1e-6  # the worth of similarity below the threshold, which decides when the cutoff score does not
 
 
@@ -44,12 +43,12 @@ def assign_products(wanted: Tree, sets: Sets, bounds: Ints, yardstick: Yardstick
     """
     everywhere = wanted.with_homes(sets.products.owners(), sets.products.values)
     duplicate = everywhere.homes.sizes > bounds
-    settled = everywhere.own.keep(~duplicate[everywhere.own.values])
+    settled = everywhere.own.among(~duplicate)
     tree = wanted.with_homes(settled.owners(), settled.values)
     if not duplicate.any():
         return tree
 
-    open_claims = sets.products.keep(duplicate[sets.products.values])
+    open_claims = sets.products.among(duplicate)
     state = _start(tree, sets, open_claims.transposed(len(bounds)), bounds * duplicate, yardstick)
     while state.factor[category := int(state.factor.argmax())] > 0:
         _close_gap(state, category, open_claims[category])

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from algorithms.arrays import Flags, Ints
+from algorithms.arrays import Flags, Ints, flags_of
 from algorithms.demand.coverage import measure
 from algorithms.demand.sets import Sets
 from algorithms.settings import Yardstick
-from algorithms.tree import ROOT, Labels, Tree
+from algorithms.tree import ROOT, Tree
 
 UNASSIGNED_NAME = "Other products"
 MOST_OVERLAPS = 100_000_000  # held at once: before it is condensed, a tree can be thousands of levels deep
@@ -14,9 +14,8 @@ MOST_OVERLAPS = 100_000_000  # held at once: before it is condensed, a tree can 
 
 def condensed(tree: Tree, sets: Sets, yardstick: Yardstick) -> Tree:
     """Send the products of no covered set to the root, and keep only the best cover of each set. No cover is lost."""
-    claimed = np.zeros(tree.product_count, bool)
-    claimed[sets.products.take(np.flatnonzero(_covers(tree, sets, yardstick) >= 0)).values] = True
-    own = tree.own.keep(claimed[tree.own.values])
+    covered = sets.products.take(np.flatnonzero(_covers(tree, sets, yardstick) >= 0))
+    own = tree.own.among(flags_of(covered.values, tree.product_count))
     tree = tree.with_homes(own.owners(), own.values)
     return tree.without(~covering(tree, sets, yardstick))
 
@@ -30,9 +29,7 @@ def with_unassigned(tree: Tree) -> Tree:
     """Move the root's own products into a last category of their own."""
     if len(tree) == 1 or not len(tree.own[ROOT]):
         return tree
-    own = tree.own.padded(len(tree) + 1).take([len(tree), *range(1, len(tree)), ROOT])
-    labels = tree.labels + Labels.named([UNASSIGNED_NAME], first_id=tree.labels.ids.max() + 1)
-    return Tree.assemble([*tree.parent, ROOT], own, tree.product_count, labels)
+    return tree.with_remainders(np.array([ROOT]), [UNASSIGNED_NAME])
 
 
 def _covers(tree: Tree, sets: Sets, yardstick: Yardstick) -> Ints:

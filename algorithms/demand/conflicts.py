@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from algorithms.arrays import Flags, Ints, Longs, Rows, offsets_of
+from algorithms.arrays import Flags, Ints, Longs, Rows
 from algorithms.demand.sets import Sets
 from algorithms.demand.similarity import CoverTest
 from algorithms.settings import Yardstick
@@ -25,9 +25,10 @@ class Leeway(NamedTuple):
     strangers: Longs  # other products that a cover can hold beside all of those
 
     @classmethod
-    def of(cls, sets: Sets, bounds: Ints, yardstick: Yardstick) -> Leeway:
+    def of(cls, sets: Sets, yardstick: Yardstick, bounds: Ints | None = None) -> Leeway:
+        """A product whose bound is 0 is not available."""
         gain, loss, need = CoverTest.of(sets, yardstick)
-        available = _count(sets.products, bounds > 0)
+        available = (sets.products if bounds is None else sets.products.among(bounds > 0)).sizes
         fewest = -(-need // gain)
         return cls(fewest, available - fewest, (gain * available - need) // loss)
 
@@ -38,6 +39,11 @@ class Leeway(NamedTuple):
     def together(self, upper: Ints | int, lower: Ints | int, shared: Longs) -> Flags:
         """Whether one set can be covered above another."""
         return self.fewest[lower] - shared <= self.strangers[upper]
+
+    def in_conflict(self, one: int, others: Ints, shared: Longs, contested: Longs) -> Flags:
+        """Whether no tree covers both sets: on different branches, or with either above the other."""
+        nested = self.together(one, others, shared) | self.together(others, one, shared)
+        return ~nested & ~self.separately(one, others, contested)
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,17 +61,6 @@ def ranking(sets: Sets) -> Longs:
     return np.lexsort((sets.weights, -sets.products.sizes))
 
 
-def conflicts_of(sets: Sets, one: int, bounds: Ints, yardstick: Yardstick) -> tuple[Ints, Longs]:
-    """The sets that no tree covers together with set `one`, and how many products each shares with it."""
-    found = np.zeros(len(bounds), bool)
-    found[sets.products[one]] = True
-    shared, contested = _count(sets.products, found), _count(sets.products, found & (bounds == 1))
-    leeway, others = Leeway.of(sets, bounds, yardstick), np.arange(len(sets), dtype=np.int32)
-    together = leeway.together(one, others, shared) | leeway.together(others, one, shared)
-    rivals = others[~together & ~leeway.separately(one, others, contested)]
-    return rivals, shared[rivals]
-
-
 def find_conflicts(ranked: Sets, bounds: Ints, yardstick: Yardstick) -> Conflicts:
     """The 2-conflicts and 3-conflicts of sets that stand in the order of `ranking`."""
     counted = ~hubs(ranked.products, len(bounds))
@@ -74,7 +69,7 @@ def find_conflicts(ranked: Sets, bounds: Ints, yardstick: Yardstick) -> Conflict
     contested = shared
     if len(shared) and (bounds > 1).any():
         contested = shared_products(ranked.products, counted & (bounds == 1)).tocsr()[upper, lower]
-    leeway = Leeway.of(ranked, bounds, yardstick)
+    leeway = Leeway.of(ranked, yardstick, bounds)
     apart, together = leeway.separately(upper, lower, contested), leeway.together(upper, lower, shared)
     pairs = np.column_stack((upper, lower)).astype(np.int32)
     nested = pairs[together & ~apart]
@@ -88,12 +83,8 @@ def hubs(products: Rows, product_count: int) -> Flags:
 
 def shared_products(products: Rows, counted: Flags) -> sparse.coo_array:
     """For each pair of sets, the earlier one as the row: how many of the counted products they share, if any."""
-    matrix = products.keep(counted[products.values]).matrix(len(counted))
+    matrix = products.among(counted).matrix(len(counted))
     return sparse.triu(matrix @ matrix.T, k=1, format="coo")
-
-
-def _count(products: Rows, flagged: Flags) -> Longs:
-    return np.diff(offsets_of(flagged[products.values])[products.offsets])
 
 
 def _triples(nested: Ints, inseparable: Ints, count: int) -> Ints:

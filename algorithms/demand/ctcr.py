@@ -51,7 +51,7 @@ def worth_covering(sets: Sets, product_count: int, yardstick: Yardstick) -> Sets
 
 def _resolve(sets: Sets, bounds: Ints, yardstick: Yardstick, progress: Progress) -> Built:
     """One run of Algorithm 1 on ranked sets. A product whose bound is 0 is not to be had."""
-    sets = sets.take(np.flatnonzero(Leeway.of(sets, bounds, yardstick).spare >= 0))
+    sets = sets.take(np.flatnonzero(Leeway.of(sets, yardstick, bounds).spare >= 0))
     if not len(sets):
         return Built(Tree.flat(len(bounds)), optimal=True)
     progress("Finding searches in conflict", 0)
@@ -81,8 +81,8 @@ def _parents(chosen: Flags, nested: Ints) -> Ints:
 
 def skeleton(sets: Sets, parents: Ints, product_count: int) -> tuple[Tree, Sets]:
     """An empty tree with a category per set, and the sets in its order, after an empty one for the root."""
-    shell = Tree.assemble([-1, *parents], Rows.from_lists([]).padded(len(sets) + 1), product_count)
-    targets = Sets.of([""], Rows.from_lists([[]]), [0]) + sets
+    shell = Tree.assemble([-1, *parents], Rows.empty(len(sets) + 1), product_count)
+    targets = Sets.of([""], Rows.empty(1), [0]) + sets
     return shell, targets.take(shell.labels.ids - 1)
 
 

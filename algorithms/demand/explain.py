@@ -1,18 +1,17 @@
 """Why a tree does not cover a set, in a merchandiser's words."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy import sparse
 
-from algorithms.arrays import Flags, Ints, Longs, Rows
-from algorithms.demand.candidates import existing_candidates
-from algorithms.demand.coverage import Coverage, from_overlaps, measure, overlaps
+from algorithms.arrays import Ints, Longs, Rows
+from algorithms.demand.conflicts import Leeway
+from algorithms.demand.coverage import Coverage, from_overlaps, overlaps
 from algorithms.demand.sets import Sets
-from algorithms.demand.similarity import SCALE, CoverTest, scaled_thresholds
+from algorithms.demand.similarity import CoverTest
 from algorithms.settings import Yardstick
 from algorithms.tree import ROOT, Tree
 
@@ -24,12 +23,13 @@ MOST_RIVALS = 3
 
 
 class Rival(NamedTuple):
-    """A covered search that needs some of the same products, and can be neither above nor beneath."""
+    """A covered search that needs some of the same products."""
 
     row: int
     text: str
     shared: int
     size: int
+    proven: bool  # the two are a 2-conflict, so no tree covers both
 
 
 @dataclass(frozen=True)
@@ -45,24 +45,21 @@ class Reason:
 
 
 def explain(
-    tree: Tree, sets: Sets, yardstick: Yardstick, coverage: Coverage, asked: Sets, bounds: Ints | None = None
+    tree: Tree, sets: Sets, yardstick: Yardstick, coverage: Coverage, asked: Sets, bounds: Ints
 ) -> list[Reason]:
     """A reason for each asked set. `coverage` is that of the scored `sets`; `bounds` are the branch bounds."""
     shared = overlaps(tree, asked.products)
     closest = from_overlaps(shared, tree.sizes, asked, yardstick)
     tests = CoverTest.of(asked, yardstick)
-    spare = tree.homes.sizes < ((yardstick.max_branches or np.inf) if bounds is None else bounds)
-    all_rivals = _rivals(sets, coverage, asked, yardstick, spare)
     reasons = []
-    for row, rivals in enumerate(all_rivals):
+    for row, rivals in enumerate(_rivals(tree, sets, coverage, asked, yardstick, bounds)):
         size, common, node = int(closest.set_sizes[row]), int(closest.shared[row]), int(closest.category[row])
         similarity = float(closest.similarity[row])
         kind: Kind = "covered"
         text = f"Covered by “{tree.labels.names[node]}”."
         if not closest.covered[row]:
             entries = slice(*shared.indptr[row : row + 2])
-            test = CoverTest(*(part[row : row + 1] for part in tests))
-            kind, text = _cause(tree, size, shared.indices[entries], shared.data[entries], test, rivals)
+            kind, text = _cause(tree, size, shared.indices[entries], shared.data[entries], tests.take([row]), rivals)
         reachable = int(similarity * 100 + 1e-9) / 100 if yardstick.similarity != "exact" else 0
         extra = int(tree.sizes[node]) - common
         reasons.append(
@@ -82,16 +79,8 @@ def unclaimed_products(tree: Tree, coverage: Coverage) -> Ints:
     """The products that no covering category holds, the root aside."""
     covering = np.bincount(coverage.category[coverage.covered], minlength=len(tree))
     covering[ROOT] = 0
-    claimed = tree.homes.keep((tree.path_sums(covering) > 0)[tree.homes.values])
+    claimed = tree.homes.among(tree.path_sums(covering) > 0)
     return np.flatnonzero(claimed.sizes == 0).astype(np.int32)
-
-
-def dropped_categories(existing: Tree, tree: Tree, yardstick: Yardstick) -> Sets:
-    """The categories of the live tree that `tree` does not cover, largest first."""
-    candidates = existing_candidates(existing)
-    sizes = candidates.products.sizes
-    dropped = np.flatnonzero(~measure(tree, candidates, yardstick).covered & (sizes > 0))
-    return candidates.take(dropped[np.argsort(-sizes[dropped], kind="stable")])
 
 
 def count_of(number: int, one: str = "product", many: str = "products") -> str:
@@ -119,31 +108,31 @@ def _cause(
         return "scattered", f"Its {count_of(size)} are scattered over {spread}."
     if rivals:
         named = ", ".join(f"“{rival.text}” ({rival.shared:,} shared)" for rival in rivals)
+        if rivals[0].proven:
+            return "conflict", f"No tree can cover both it and {'any of ' * (len(rivals) > 1)}{named}."
         return "conflict", f"Its {count_of(size)} cut across covered searches: {named}."
     return "unbuilt", f"No category gathers its {count_of(size)}, and no single search stands in the way."
 
 
-def _rivals(sets: Sets, coverage: Coverage, asked: Sets, yardstick: Yardstick, spare: Flags) -> list[tuple[Rival, ...]]:
-    """Products with a branch to `spare` can serve two searches, so they cause no conflict."""
-    rows = np.flatnonzero(coverage.covered)
-    contested = asked.products.keep(~spare[asked.products.values])
-    counts = _shared_counts(sets.products, rows, Rows.stack([asked.products, contested]), len(spare))
-    leeway = 1 - scaled_thresholds(asked, yardstick) / SCALE
-    if yardstick.similarity == "perfect-recall":
-        leeway[:] = 0
-    rivals = []
+def _rivals(
+    tree: Tree, sets: Sets, coverage: Coverage, asked: Sets, yardstick: Yardstick, bounds: Ints
+) -> Iterator[tuple[Rival, ...]]:
+    """Per asked set, the covered ones in conflict with it. Failing those, the ones that cut across it."""
+    covered = np.flatnonzero(coverage.covered).astype(np.int32)
+    leeway = Leeway(*map(np.append, Leeway.of(sets, yardstick), Leeway.of(asked, yardstick)))
+    # All of a set's products, those that may have only one branch, and those that have none left.
+    layers = [asked.products, asked.products.among(bounds == 1), asked.products.among(tree.homes.sizes >= bounds)]
+    counts = (sets.products.take(covered).matrix(len(bounds)) @ Rows.stack(layers).matrix(len(bounds)).T).T.tocsr()
     for row, size in enumerate(asked.products.sizes):
-        shared, needed = counts[[row, len(asked) + row]].toarray()
-        sizes = coverage.set_sizes[rows]
-        smaller = np.minimum(sizes, size)
-        crossing = np.flatnonzero((needed > leeway[row] * smaller) & (smaller - shared > leeway[row] * smaller))
-        crossing = crossing[np.lexsort((-coverage.weights[rows[crossing]], -shared[crossing]))]
-        _, first_of_category = np.unique(coverage.category[rows[crossing]], return_index=True)
-        worst = crossing[np.sort(first_of_category)[:MOST_RIVALS]]
-        rivals.append(tuple(Rival(int(rows[n]), sets.texts[rows[n]], int(shared[n]), int(sizes[n])) for n in worst))
-    return rivals
-
-
-def _shared_counts(products: Rows, rows: NDArray[np.integer], asked: Rows, product_count: int) -> sparse.csr_array:
-    """Asked sets by `rows` of `products`: how many products they share."""
-    return (products.take(rows).matrix(product_count) @ asked.matrix(product_count).T).T.tocsr()
+        shared, indivisible, spoken_for = counts[row :: len(asked)].toarray()
+        sizes, itself = coverage.set_sizes[covered], len(sets) + row
+        conflicts = leeway.in_conflict(itself, covered, shared, indivisible)
+        spare = np.minimum(leeway.spare[covered], leeway.spare[itself])
+        crossing = (spoken_for > spare) & (np.minimum(sizes, size) - shared > spare)
+        found = np.flatnonzero(conflicts if conflicts.any() else crossing)
+        found = found[np.lexsort((-coverage.weights[covered[found]], -shared[found]))]
+        _, first_of_category = np.unique(coverage.category[covered[found]], return_index=True)
+        yield tuple(
+            Rival(int(covered[n]), sets.texts[covered[n]], int(shared[n]), int(sizes[n]), bool(conflicts[n]))
+            for n in found[np.sort(first_of_category)[:MOST_RIVALS]]
+        )

@@ -45,7 +45,7 @@ class _Groups:
         counted = ~hubs(wanted, tree.product_count)
         self.parent = tree.parent
         self.sizes, self.first_sizes = wanted.sizes.tolist(), wanted.sizes.tolist()
-        wanted = wanted.keep(counted[wanted.values])
+        wanted = wanted.among(counted)
         self.claims = wanted.transposed(tree.product_count)
         self.pieces = [[products] for products in wanted]
         self.group_of = np.arange(len(tree), dtype=np.int32)

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from algorithms.arrays import Longs, offsets_of
+from algorithms.arrays import Longs
 from algorithms.demand.log import folded
 from algorithms.demand.preparation import Preparation
 from algorithms.demand.sets import Sets
@@ -47,10 +47,9 @@ def near_duplicates(sets: Sets, yardstick: Yardstick, spared: Collection[str] = 
         rivals = rivals[free[rivals] & (abs(sizes[rivals] - len(own)) <= 2 * allowance)]
         if not len(rivals := np.unique(rivals[thresholds[rivals] == thresholds[heavy]])):
             continue
-        theirs = products.take(rivals)
         member[own] = True
-        shared = np.diff(offsets_of(member[theirs.values])[theirs.offsets])
+        shared = products.take(rivals).among(member).sizes
         member[own] = False
-        merged = rivals[CoverTest(*(column[rivals] for column in test)).slack(shared, sizes[heavy]) >= 0]
+        merged = rivals[test.take(rivals).slack(shared, sizes[heavy]) >= 0]
         leader[merged], free[merged] = heavy, False
     return leader

@@ -163,7 +163,7 @@ def find_products(
     row_of = dict(zip(map(folded, results.texts), count())) if results else {}
     uploaded = np.array([key in row_of for key in keys], bool)
     cut, unknown = np.zeros((2, len(keys)), np.int64)
-    parts = [Rows.from_lists([])]
+    parts = [Rows.empty(0)]
     if results and uploaded.any():
         rows = [row_of[key] for key in keys if key in row_of]
         spared = _among(list(row_of), curation.restored.get(Step.IRRELEVANT, ()))

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from enum import IntEnum
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from algorithms.arrays import Floats, Ints, Objects, Rows, objects
+from algorithms.arrays import Floats, Objects, Rows, objects
 
 
 class Source(IntEnum):
@@ -45,7 +45,7 @@ class Sets:
 
     @classmethod
     def none(cls) -> Sets:
-        return cls.of([], Rows.from_lists([]))
+        return cls.of([], Rows.empty(0))
 
     def __len__(self) -> int:
         return len(self.texts)
@@ -63,9 +63,3 @@ class Sets:
         return Sets(
             self.texts[sets], self.products.take(sets), self.weights[sets], self.thresholds[sets], self.sources[sets]
         )
-
-    def within(self, products: Ints, product_count: int) -> Sets:
-        """Cut down to `products`, which are numbered anew by their position there."""
-        numbers = np.full(product_count, -1, np.int32)
-        numbers[products] = np.arange(len(products))
-        return replace(self, products=self.products.renumbered(numbers))

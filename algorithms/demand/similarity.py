@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from algorithms.arrays import Longs
 from algorithms.compiled import kernel
@@ -54,6 +55,9 @@ class CoverTest(NamedTuple):
             return cls(allowance + 1, np.ones_like(sizes), (allowance + 1) * sizes - allowance)
         gain = 2 * SCALE - threshold if yardstick.similarity == "f1" else np.full_like(threshold, SCALE)
         return cls(gain, threshold, threshold * sizes)
+
+    def take(self, sets: ArrayLike) -> CoverTest:
+        return CoverTest(*(column[np.asarray(sets)] for column in self))
 
     def slack(self, shared: Longs, category_sizes: Longs) -> Longs:
         return self.gain * shared - self.loss * (category_sizes - shared) - self.need

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from functools import cached_property
 
 import numpy as np
+from numpy.typing import ArrayLike
 from scipy import sparse
 
 from algorithms.arrays import Ints, Rows
@@ -19,16 +20,18 @@ class Counterparts:
     """Pairs categories by id where ids are related. Otherwise by the shop's code, by path, by products and by name.
 
     `numbers` gives the position of each old product in the new catalog, or -1, where the catalogs differ.
+    `same_ids` are those that mean the same even in unrelated trees.
     """
 
-    def __init__(self, old: Tree, new: Tree, *, related: bool = False, numbers: Ints | None = None) -> None:
+    def __init__(
+        self, old: Tree, new: Tree, *, related: bool = False, numbers: Ints | None = None, same_ids: ArrayLike = ()
+    ) -> None:
         self.old, self.new, self.numbers = old, new, numbers
         self.successor = np.full(len(old), -1, np.int32)
         self.predecessor = np.full(len(new), -1, np.int32)
         self._pair([(ROOT, ROOT)])
-        if related:
-            self._pair_ids()
-        else:
+        self._pair_ids(old.labels.ids if related else same_ids)
+        if not related:
             self._pair_codes()
             self._pair_names()
             self._pair_products()
@@ -51,9 +54,9 @@ class Counterparts:
             if self.successor[before] < 0 and self.predecessor[after] < 0:
                 self.successor[before], self.predecessor[after] = after, before
 
-    def _pair_ids(self) -> None:
+    def _pair_ids(self, ids: ArrayLike) -> None:
         successor = self.new.positions(self.old.labels.ids)
-        kept = np.flatnonzero(successor[1:] > ROOT) + 1
+        kept = np.flatnonzero((successor > ROOT) & (self.old.parent >= 0) & np.isin(self.old.labels.ids, ids))
         self.successor[kept], self.predecessor[successor[kept]] = successor[kept], kept
 
     def _pair_codes(self) -> None:

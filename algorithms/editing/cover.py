@@ -20,6 +20,7 @@ from algorithms.editing.surgery import held_by_locks, reparented, with_child, wi
 from algorithms.errors import Refused
 from algorithms.publishing.wording import tidy
 from algorithms.settings import BuildSettings
+from algorithms.shape import newly_passed
 from algorithms.tree import ROOT, Tree
 
 MOSTLY = 0.6  # a category moves in whole when this share of its products is in the set
@@ -41,7 +42,7 @@ class Attempt(NamedTuple):
 
 
 def cover(live: Live, asked: Sets, settings: BuildSettings, first_id: int) -> Proposal:
-    """Try adjusting the nearest category, and new ones at several depths. `settings` give the shape limits."""
+    """Try adjusting the nearest category, and new ones at several depths. The shape limits of `settings` hold."""
     tree, text = live.tree, asked.texts[0]
     if not len(asked.products[0]):
         raise Refused(f"“{text}” finds no products, so no category can cover it.")
@@ -50,23 +51,24 @@ def cover(live: Live, asked: Sets, settings: BuildSettings, first_id: int) -> Pr
     settings = settings.resolved(has_searches=True)
     standing = live.problem.sets.take(np.flatnonzero(live.coverage.covered))
     standing_score = measure(tree, standing, live.yardstick).earned.sum()
-    best: tuple[tuple[float, bool], Tree, Attempt] | None = None
-    for attempt in _attempts(live, asked, first_id):
-        if (changed := _completed(live, attempt, asked, standing)) is None:
+    proposals, obstacle = [], f"Locked categories hold too many of the products of “{text}”. Unlock them to cover it."
+    for attempt in _attempts(live, asked, settings, first_id):
+        if (changed := _completed(live, attempt, asked, standing, settings.min_products)) is None:
+            continue
+        if passed := newly_passed(tree, changed, settings):
+            obstacle = f"Covering “{text}” would pass a limit on the tree’s shape. {passed[0]}"
             continue
         lost = standing_score - measure(changed, standing, live.yardstick).earned.sum()
-        price = (max(float(lost), 0), _exceeds_limits(tree, changed, settings))
-        if best is None or price < best[0]:
-            best = (price, changed, attempt)
-        if not any(price):
+        proposals.append((lost, changed, attempt))
+        if lost <= 0:
             break
-    if best is None:
-        raise Refused(f"Locked categories hold too many of the products of “{text}”. Unlock them to cover it.")
-    (_, exceeds), changed, attempt = best
-    return Proposal(live.step(changed), _summary(tree, changed, attempt, exceeds), attempt.category)
+    if not proposals:
+        raise Refused(obstacle)
+    _, changed, attempt = min(proposals, key=lambda proposal: proposal[0])
+    return Proposal(live.step(changed), _summary(tree, changed, attempt), attempt.category)
 
 
-def _attempts(live: Live, asked: Sets, first_id: int) -> Iterator[Attempt]:
+def _attempts(live: Live, asked: Sets, settings: BuildSettings, first_id: int) -> Iterator[Attempt]:
     """The least disruptive come first."""
     tree, size = live.tree, len(asked.products[0])
     shared = overlaps(tree, asked.products).toarray()[0].astype(np.int64)
@@ -76,17 +78,24 @@ def _attempts(live: Live, asked: Sets, first_id: int) -> Iterator[Attempt]:
         yield Attempt(tree, int(tree.labels.ids[adjustable[np.argmin(moves[adjustable])]]))
     name = candidate_name(asked.texts[0], asked.sources[0])
     name = tidy(name) if asked.sources[0] == Source.SEARCH else name
-    for above in _anchors(tree, shared, size):
+    for above in _anchors(tree, shared, size, settings):
         grown = with_child(tree, above, _unique(tree, above, name), first_id)
         for group in _groups(tree, above, shared):
             nodes = grown.positions(tree.labels.ids[group])
             yield Attempt(reparented(grown, nodes, grown.position(first_id)), first_id, len(group))
 
 
-def _anchors(tree: Tree, shared: Longs, size: int) -> list[int]:
-    """Parents for a new category: the lowest that hold half of the set, most of it and all of it, and the root."""
+def _anchors(tree: Tree, shared: Longs, size: int, settings: BuildSettings) -> list[int]:
+    """Parents for a new category: the lowest that hold half of the set, most of it and all of it, and the root.
+
+    Where one of those is full, also the category with room beneath it that holds the most of the set.
+    """
+    open_ = ~tree.sealed & (tree.depth < (settings.max_depth or np.inf))
+    roomy = open_ & (tree.children.sizes != (settings.max_children or -1))
     lowest = [int(np.flatnonzero(shared >= share * size)[-1]) for share in (0.5, 0.85, 1)]
-    return [node for node in dict.fromkeys([*lowest, ROOT]) if not tree.sealed[node]]
+    anchors = tree.nearest(open_)[[*lowest, ROOT]].tolist()
+    anchors += [int(np.argmax(shared * (roomy & tree.inside(node)))) for node in anchors if not roomy[node]]
+    return [node for node in dict.fromkeys(anchors) if open_[node]]
 
 
 def _groups(tree: Tree, above: int, shared: Longs) -> list[Longs]:
@@ -98,29 +107,21 @@ def _groups(tree: Tree, above: int, shared: Longs) -> list[Longs]:
     return [siblings] if len(siblings) == len(topmost) else [siblings, topmost]
 
 
-def _completed(live: Live, attempt: Attempt, asked: Sets, standing: Sets) -> Tree | None:
-    """The attempt with its products moved and emptied categories gone, unless it fails or breaks a lock."""
+def _completed(live: Live, attempt: Attempt, asked: Sets, standing: Sets, min_products: int) -> Tree | None:
+    """The attempt with its products moved and drained categories gone, unless it fails or breaks a lock."""
     before, catalog = live.tree, live.problem.catalog
     bounds = catalog.bounds(live.yardstick.max_branches)
     tree = fitted(attempt.tree, attempt.tree.position(attempt.category), asked, standing, live.yardstick, bounds)
     if tree is None:
         return None
-    emptied = (tree.sizes == 0) & (tree.subtree_sums(tree.frozen) == 0)
-    emptied &= np.isin(tree.labels.ids, before.labels.ids[before.sizes > 0])
-    tree = tree.without(emptied) if emptied.any() else tree
+    fewest = max(min_products, 1)
+    drained = (tree.sizes < fewest) & (tree.subtree_sums(tree.frozen) == 0) & (tree.labels.ids != attempt.category)
+    drained &= np.isin(tree.labels.ids, before.labels.ids[before.sizes >= fewest])
+    tree = tree.without(drained) if drained.any() else tree
     if len(locks_broken(before, tree)):
         return None
     node = tree.position(attempt.category)
     return with_true_rules(tree, catalog, node, tree.products(node))
-
-
-def _exceeds_limits(before: Tree, after: Tree, settings: BuildSettings) -> bool:
-    def excess(tree: Tree) -> int:
-        too_wide = (tree.children.sizes - (settings.max_children or len(tree))).clip(min=0).sum()
-        too_deep = np.count_nonzero(tree.depth > (settings.max_depth or len(tree)))
-        return int(too_wide + too_deep) + max(len(tree) - (settings.max_categories or len(tree)), 0)
-
-    return excess(after) > excess(before)
 
 
 def _unique(tree: Tree, above: int, name: str) -> str:
@@ -128,12 +129,11 @@ def _unique(tree: Tree, above: int, name: str) -> str:
     return f"All {name}" if name.casefold() in taken else name
 
 
-def _summary(before: Tree, after: Tree, attempt: Attempt, exceeds: bool) -> str:
+def _summary(before: Tree, after: Tree, attempt: Attempt) -> str:
     node, names = after.position(attempt.category), after.labels.names
     moved = len(diff(before, after, related=True).moved_products)
     if attempt.tree is before:
         return f"“{names[node]}” adjusted, with {count_of(moved)} moved"
     parts = [count_of(attempt.grouped, "category", "categories")] * bool(attempt.grouped)
     parts += [count_of(moved)] * bool(moved)
-    limits = ", beyond the limits on the tree’s shape" if exceeds else ""
-    return f"New category “{names[node]}” under “{names[after.parent[node]]}”, with {' and '.join(parts)} moved{limits}"
+    return f"New category “{names[node]}” under “{names[after.parent[node]]}”, with {' and '.join(parts)} moved"

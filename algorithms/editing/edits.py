@@ -5,10 +5,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from algorithms.arrays import Ints
+from algorithms.arrays import Ints, flags_of
 from algorithms.catalog import Catalog
 from algorithms.editing.locks import locked_refusal, require_locks_kept, require_unlocked, require_unsealed
-from algorithms.editing.surgery import carved, flags_of, reparented, with_child, with_true_rules
+from algorithms.editing.surgery import carved, reparented, with_child, with_true_rules
 from algorithms.errors import Refused
 from algorithms.tree import ROOT, Lock, Tree
 

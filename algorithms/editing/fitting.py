@@ -5,12 +5,11 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from algorithms.arrays import Flags, Floats, Ints, Longs
+from algorithms.arrays import Flags, Floats, Ints, Longs, flags_of
 from algorithms.compiled import kernel
 from algorithms.demand.coverage import measure
 from algorithms.demand.sets import Sets
 from algorithms.demand.similarity import CoverTest
-from algorithms.editing.surgery import flags_of
 from algorithms.settings import Yardstick
 from algorithms.tree import Tree
 

@@ -11,7 +11,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from algorithms.arrays import Ints, Longs, Rows, objects
-from algorithms.tree import NO_ID, Labels, Tree, preorder
+from algorithms.traversal import preorder
+from algorithms.tree import NO_ID, Labels, Tree
 
 
 @dataclass(frozen=True, eq=False)
@@ -99,6 +100,6 @@ def _patched_homes(tree: Tree, labels: Labels, patches: Sequence[Patch]) -> tupl
             moves.append(patch.homes[:, ~decided[patch.homes[0]]])
             decided[patch.homes[0]] = True
     products, home_ids = np.concatenate(moves, axis=1)
-    stayed = tree.own.keep(~decided[tree.own.values])
+    stayed = tree.own.among(~decided)
     categories = np.concatenate((labels.positions(tree.labels.ids)[stayed.owners()], labels.positions(home_ids)))
     return categories, np.concatenate((stayed.values, products.astype(np.int32)))

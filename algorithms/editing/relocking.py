@@ -26,7 +26,7 @@ def with_locked_parts(new: Tree, old: Tree, catalog: Catalog) -> Tree:
     parent_ids = np.concatenate((new.without(copies).parent_ids, old.parent_ids[restored]))
     was = old.positions(labels.ids)
     rank = np.where(was < 0, len(old), was)
-    shell = Tree.assemble(labels.positions(parent_ids), Rows.from_lists([[]] * len(was)), len(catalog), labels, rank)
+    shell = Tree.assemble(labels.positions(parent_ids), Rows.empty(len(was)), len(catalog), labels, rank)
     merged = shell.with_homes(*_homes_around_locks(shell, new, old, held, catalog.branch_bounds))
     for node in np.flatnonzero(held & ~held[old.parent]).tolist():
         merged = with_true_rules(merged, catalog, merged.position(int(old.parent_ids[node])), old.products(node))
@@ -42,7 +42,7 @@ def _with_missing_parents(old: Tree, held: Flags, surviving: Flags) -> Flags:
 
 def _homes_around_locks(shell: Tree, new: Tree, old: Tree, held: Flags, bounds: Ints) -> tuple[Ints, Ints]:
     """The old homes in locked categories, and the new homes for which the branch bounds then leave room."""
-    locked = old.homes.keep(held[old.homes.values])
+    locked = old.homes.among(held)
     copies = np.isin(new.labels.ids, old.labels.ids[held])
     free = new.homes.keep(~copies[new.homes.values] | (locked.sizes == 0)[new.homes.owners()])
     nth = np.arange(len(free.values)) - free.offsets[free.owners()]

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from algorithms.arrays import Ints, Rows
+from algorithms.branch import Branch
 from algorithms.build import build
 from algorithms.demand.coverage import measure
 from algorithms.demand.sets import Sets
@@ -12,10 +12,13 @@ from algorithms.demand.similarity import SCALE, scaled_thresholds
 from algorithms.diff import adopt
 from algorithms.editing.locks import fingerprints, require_unsealed
 from algorithms.editing.relocking import with_locked_parts, within_bounds
-from algorithms.editing.surgery import flags_of, held_by_locks
+from algorithms.editing.surgery import held_by_locks
 from algorithms.errors import Refused
 from algorithms.problem import Problem, Progress, silent
+from algorithms.publishing.finish import label
+from algorithms.publishing.limits import anchored
 from algorithms.settings import BuildSettings, Yardstick
+from algorithms.shape import limits_passed
 from algorithms.tree import ROOT, Tree
 
 
@@ -25,17 +28,19 @@ def rerun(
     """Rebuild what lies beneath a category. Locks, typed names and the ids of surviving categories are kept."""
     node = tree.position(category)
     require_unsealed(tree, node)
-    products = tree.products(node)
-    if not len(products):
+    branch = Branch(tree, node)
+    if not len(branch.products):
         raise Refused(f"“{tree.labels.names[node]}” has no products to arrange.")
-    old = _subtree(tree, node, products)
-    part = _subproblem(tree, problem, node, old, products, settings)
+    old, part = branch.tree, _subproblem(branch, problem, settings)
     settings = _remaining(settings.resolved(has_searches=len(part.sets.products.values) > 0), tree, node)
-    # Other builders would take a starting tree for fixed top levels.
-    start = within_bounds(old, part.catalog.branch_bounds) if settings.algorithm == "demand" else None
-    built = build(part, settings, progress, start).tree
-    new = _with_old_rules(adopt(old, built.relabelled(locks=np.zeros_like(built.labels.locks)), first_id), old)
-    return _grafted(tree, node, with_locked_parts(new, old, part.catalog), products)
+    if settings.algorithm == "demand":
+        built = build(part, settings, progress, within_bounds(old, part.catalog.branch_bounds)).tree
+        new = adopt(old, built, first_id, same_ids=old.labels.ids[anchored(old)])
+    else:  # the others take no starting tree, or take it for fixed top levels
+        built = build(part, settings, progress).tree
+        new = adopt(old, built.relabelled(locks=np.zeros_like(built.labels.locks)), first_id)
+        new = _within_limits(with_locked_parts(new, old, part.catalog), part, settings, first_id)
+    return branch.replaced_by(_with_old_rules(new, old))
 
 
 def _remaining(settings: BuildSettings, tree: Tree, node: int) -> BuildSettings:
@@ -52,35 +57,31 @@ def _remaining(settings: BuildSettings, tree: Tree, node: int) -> BuildSettings:
     )
 
 
-def _subtree(tree: Tree, node: int, products: Ints) -> Tree:
-    """The subtree as a tree of its own, whose products are numbered by their position in `products`."""
-    inside = np.arange(node, tree.end[node])
-    own = tree.own.take(inside)
-    own = Rows(own.offsets, np.searchsorted(products, own.values).astype(np.int32))
-    return Tree((tree.parent[inside] - node).clip(min=-1), own, tree.labels.take(inside), len(products))
-
-
-def _subproblem(tree: Tree, problem: Problem, node: int, old: Tree, products: Ints, yardstick: Yardstick) -> Problem:
-    allowed = problem.catalog.bounds(yardstick.max_branches)[products] - (tree.homes.sizes[products] - old.homes.sizes)
-    locked = old.homes.keep(held_by_locks(old, ROOT)[old.homes.values]).sizes
+def _subproblem(branch: Branch, problem: Problem, yardstick: Yardstick) -> Problem:
+    """The branch's products, each bound to the branches that the rest of the tree leaves it."""
+    old, products = branch.tree, branch.products
+    allowed = problem.catalog.bounds(yardstick.max_branches)[products]
+    allowed = allowed - (branch.whole.homes.sizes[products] - old.homes.sizes)
+    locked = old.homes.among(held_by_locks(old, ROOT)).sizes
     bounds = np.maximum(allowed, locked).clip(min=1).astype(np.int32)
-    if node == ROOT:
-        return replace(problem, catalog=replace(problem.catalog, branch_bounds=bounds))
-    return replace(
-        problem,
-        catalog=replace(problem.catalog.take(products), branch_bounds=bounds),
-        sets=_sets_at_stake(tree, problem.sets, node, products, yardstick),
-        existing=problem.existing and _cut_down(problem.existing, products),
-    )
+    if branch.category != ROOT:
+        problem = replace(
+            problem,
+            catalog=problem.catalog.take(products),
+            sets=_sets_at_stake(branch, problem.sets, yardstick),
+            existing=problem.existing and _cut_down(problem.existing, branch),
+        )
+    existing = problem.existing and within_bounds(problem.existing, bounds)
+    return replace(problem, catalog=replace(problem.catalog, branch_bounds=bounds), existing=existing)
 
 
-def _sets_at_stake(tree: Tree, sets: Sets, node: int, products: Ints, yardstick: Yardstick) -> Sets:
-    """The sets that only a category beneath `node` can cover, cut down to its products.
+def _sets_at_stake(branch: Branch, sets: Sets, yardstick: Yardstick) -> Sets:
+    """The sets that only a category inside the branch can cover, cut down to its products.
 
     A set that reaches outside gets a higher threshold, such that a cover of the part is a cover of the whole.
     """
-    inside = np.flatnonzero(flags_of(products, tree.product_count)[sets.products.values])
-    sizes, part_sizes = sets.products.sizes, np.diff(np.searchsorted(inside, sets.products.offsets))
+    parts = branch.cut(sets.products)
+    sizes, part_sizes = sets.products.sizes, parts.sizes
     threshold = scaled_thresholds(sets, yardstick) / SCALE
     as_jaccard = threshold / (2 - threshold) if yardstick.similarity == "f1" else threshold
     raised = as_jaccard * sizes / np.maximum(part_sizes, 1)
@@ -89,17 +90,26 @@ def _sets_at_stake(tree: Tree, sets: Sets, node: int, products: Ints, yardstick:
     thresholds = np.where(part_sizes == sizes, sets.thresholds, (np.ceil(raised * SCALE - 1e-6) / SCALE).clip(max=1))
 
     rows = np.flatnonzero(possible & (part_sizes > 0))
-    today = measure(tree, sets.take(rows), yardstick)
-    elsewhere = today.covered & ((today.category <= node) | (today.category >= tree.end[node]))
+    today = measure(branch.whole, sets.take(rows), yardstick)
+    elsewhere = today.covered & ((today.category <= branch.category) | (today.category > branch.span[-1]))
     if yardstick.graded:
         elsewhere &= today.similarity >= part_sizes[rows] / sizes[rows]
-    return replace(sets, thresholds=thresholds).take(rows[~elsewhere]).within(products, tree.product_count)
+    return replace(sets, products=parts, thresholds=thresholds).take(rows[~elsewhere])
 
 
-def _cut_down(existing: Tree, products: Ints) -> Tree:
-    """The categories that tell these products apart."""
-    cut = Tree(existing.parent, existing.homes.take(products).transposed(len(existing)), existing.labels, len(products))
-    return cut.without((cut.sizes == 0) | (cut.sizes == len(products)))
+def _cut_down(existing: Tree, branch: Branch) -> Tree:
+    """The categories that tell the branch's products apart."""
+    cut = Tree(existing.parent, branch.cut(existing.own), existing.labels, len(branch.products))
+    return cut.without((cut.sizes == 0) | (cut.sizes == cut.product_count))
+
+
+def _within_limits(tree: Tree, problem: Problem, settings: BuildSettings, first_id: int) -> Tree:
+    """Locked categories that were put back may not fit. The others then make room, by grouping or by going."""
+    if not limits_passed(tree, settings):
+        return tree
+    shaped = label(tree, problem, settings)
+    ids = shaped.labels.ids
+    return shaped.relabelled(ids=np.where(ids < tree.next_id, ids, ids + max(first_id - tree.next_id, 0)))
 
 
 def _with_old_rules(new: Tree, old: Tree) -> Tree:
@@ -107,13 +117,3 @@ def _with_old_rules(new: Tree, old: Tree) -> Tree:
     was = old.positions(new.labels.ids)
     same = (was >= 0) & (fingerprints(old)[was] == fingerprints(new)) & ~new.labels.rules.astype(bool)
     return new.relabelled(rules=np.where(same, old.labels.rules[was], new.labels.rules))
-
-
-def _grafted(tree: Tree, node: int, new: Tree, products: Ints) -> Tree:
-    """`tree`, with what `new` has beneath its root in place of what was beneath `node`."""
-    outside = np.flatnonzero(~tree.inside(node))
-    labels = tree.labels.take(np.append(outside, node)) + new.labels.take(np.arange(1, len(new)))
-    parent_ids = np.concatenate((tree.parent_ids[outside], [tree.parent_ids[node]], new.parent_ids[1:]))
-    own = Rows.stack([tree.own.take(outside), Rows(new.own.offsets, products[new.own.values])])
-    rank = np.concatenate((outside, node + np.arange(len(new))))
-    return Tree.assemble(labels.positions(parent_ids), own, tree.product_count, labels, rank)

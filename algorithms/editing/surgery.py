@@ -1,18 +1,12 @@
 """The cuts that edits are made of. They take positions and refuse nothing."""
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 
-from algorithms.arrays import Flags, Ints, Rows
+from algorithms.arrays import Flags, Ints, flags_of
 from algorithms.catalog import Catalog
 from algorithms.rules import satisfied
 from algorithms.tree import Labels, Tree
-
-
-def flags_of(chosen: ArrayLike, count: int) -> Flags:
-    flags = np.zeros(count, bool)
-    flags[np.asarray(chosen, np.int64)] = True
-    return flags
 
 
 def held_by_locks(tree: Tree, above: int) -> Flags:
@@ -23,7 +17,7 @@ def held_by_locks(tree: Tree, above: int) -> Flags:
 
 
 def with_child(tree: Tree, above: int, name: str, new_id: int, index: int | None = None) -> Tree:
-    own = Rows(np.append(tree.own.offsets, tree.own.offsets[-1]), tree.own.values)
+    own = tree.own.padded(len(tree) + 1)
     rank = np.append(np.arange(len(tree)), _rank_at(tree, tree.children[above], index))
     labels = tree.labels + Labels.named([name], new_id)
     return Tree.assemble(np.append(tree.parent, above), own, tree.product_count, labels, rank)

@@ -8,10 +8,9 @@ from typing import NamedTuple
 import numpy as np
 from django.db.models import QuerySet
 
-from algorithms.arrays import Floats, Ints, Longs
+from algorithms.arrays import Floats, Ints, Longs, flags_of
 from algorithms.catalog import Catalog
 from algorithms.editing.live import Live
-from algorithms.editing.surgery import flags_of
 from algorithms.errors import Refused
 from taxonomy_app.models import Comment, Taxonomy
 from taxonomy_app.reports.outline import Place, having_words, place_of

@@ -54,7 +54,9 @@ def reviews_of(live):
     patches = [Patch.between(tree, edits.rename(tree, subtree, f"Name {n}")) for n in range(1000)]
     return {
         "replay 1,000 renames": lambda: patched(tree, patches),
-        "explain 25 searches": lambda: explain(tree, problem.sets, QUICK, coverage, problem.sets.take(uncovered)),
+        "explain 25 searches": lambda: explain(
+            tree, problem.sets, QUICK, coverage, problem.sets.take(uncovered), problem.catalog.bounds(1)
+        ),
         "cover the heaviest": lambda: cover(live, problem.sets.take(uncovered[:1]), QUICK, new),
         "re-run 10,000 products": lambda: rerun(tree, problem, subtree, QUICK, new),
         "compare without ids": lambda: diff(tree, other).moved_products,

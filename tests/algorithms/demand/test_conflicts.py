@@ -4,9 +4,14 @@ from itertools import combinations, product
 import numpy as np
 import pytest
 
-from algorithms.demand.conflicts import conflicts_of, find_conflicts, ranking
+from algorithms.demand.conflicts import Leeway, find_conflicts, ranking
 from algorithms.settings import Yardstick
 from tests.oracles import VARIANTS, naive_similarity, problem_of, random_problem, shirts
+
+
+def rivals_of(sets, one, yardstick):
+    shared = np.array([len(set(found) & set(sets.products[one])) for found in sets.products])
+    return np.flatnonzero(Leeway.of(sets, yardstick).in_conflict(one, np.arange(len(sets)), shared, shared))
 
 
 def ranked_conflicts(problem, yardstick, branches=1):
@@ -63,7 +68,7 @@ def test_a_conflict_is_exactly_a_pair_that_no_tree_covers(similarity):
         problem = random_problem(rng, products=7, searches=2)
         sets = problem.sets
         sets.thresholds[:] = rng.choice([0.6, 0.75, 0.8, 0.9, 1], 2)
-        rivals, _ = conflicts_of(sets, 0, problem.catalog.bounds(1), Yardstick(similarity=similarity))
+        rivals = rivals_of(sets, 0, Yardstick(similarity=similarity))
         possible = coverable_at_once(*(set(found) for found in sets.products), similarity, sets.thresholds)
         assert rivals.tolist() == ([] if possible else [1])
 
@@ -72,6 +77,5 @@ def test_a_conflict_is_exactly_a_pair_that_no_tree_covers(similarity):
 def test_one_against_the_others_agrees_with_all_pairs(variant):
     problem, yardstick = random_problem(np.random.default_rng(1), 20, 15), Yardstick(**variant, threshold=0.9)
     ranked, conflicts = ranked_conflicts(problem, yardstick)
-    bounds = problem.catalog.bounds(1)
-    found = [[one, rival] for one in range(15) for rival in conflicts_of(ranked, one, bounds, yardstick)[0]]
+    found = [[one, rival] for one in range(15) for rival in rivals_of(ranked, one, yardstick)]
     assert sorted(conflicts.pairs.tolist()) == [pair for pair in found if pair[0] < pair[1]] != []

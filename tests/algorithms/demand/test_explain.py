@@ -3,10 +3,9 @@ import pytest
 
 from algorithms.arrays import Rows
 from algorithms.demand.coverage import measure
-from algorithms.demand.explain import dropped_categories, explain, fewest_moves, unclaimed_products
+from algorithms.demand.explain import explain, fewest_moves, unclaimed_products
 from algorithms.demand.sets import Sets
 from algorithms.demand.similarity import CoverTest
-from algorithms.editing import edits
 from algorithms.settings import Yardstick
 from tests.algorithms.editing.shops import tree_of
 from tests.oracles import VARIANTS, naive_score
@@ -22,7 +21,8 @@ def one_set(found):
 
 def reason_for(found, yardstick=None):
     yardstick = yardstick or Yardstick()
-    return explain(TREE, SEARCHES, yardstick, measure(TREE, SEARCHES, yardstick), one_set(found))[0]
+    bounds = np.full(TREE.product_count, yardstick.max_branches)
+    return explain(TREE, SEARCHES, yardstick, measure(TREE, SEARCHES, yardstick), one_set(found), bounds)[0]
 
 
 @pytest.mark.parametrize(
@@ -33,7 +33,9 @@ def reason_for(found, yardstick=None):
         ([0, 59], "too-few", "only 2 products"),
         (range(13), "near-miss", "“Boots” would match with 1 product added."),
         ([0, 1, 10, 11, 20, 21, 30], "scattered", "over 4 top-level categories, with at most 2"),
-        (CROSSING, "conflict", "“hats” (5 shared), “boots” (4 shared)"),
+        (CROSSING, "conflict", "No tree can cover both it and any of “hats” (5 shared), “boots” (4 shared)"),
+        ([0, 1, 2, 3, 4, 10, 11, 12, 30, 31], "conflict", "No tree can cover both it and “boots” (5 shared)."),
+        ([0, 1, 2, 10, 11, 12, *range(30, 36)], "conflict", "cut across covered searches: “hats” (3 shared), “boots”"),
         (range(30, 40), "unbuilt", "its 10 products"),
     ],
 )
@@ -73,10 +75,3 @@ def test_no_fewer_moves_would_cover(variant):
 def test_products_outside_every_covering_category_are_listed():
     everything = SEARCHES + one_set(range(60))
     assert unclaimed_products(TREE, measure(TREE, everything, Yardstick())).tolist() == list(range(20, 60))
-
-
-def test_dropped_categories_come_largest_first():
-    assert dropped_categories(TREE, edits.delete(edits.delete(TREE, 2), 5), Yardstick()).texts.tolist() == [
-        "Rest",
-        "Boots",
-    ]
