@@ -1,4 +1,4 @@
-"""Who may see and change what. Pages and the API both ask here."""
+"""Which project, tree and version a request is about, and who may see and change them. Pages and the API ask here."""
 
 from dataclasses import dataclass
 
@@ -7,10 +7,11 @@ from django.contrib.auth.models import User
 from django.core.exceptions import PermissionDenied
 from django.http import Http404, HttpRequest
 
-from taxonomy_app.models import Project, Role, Taxonomy
+from taxonomy_app.models import Project, Revision, Role, Taxonomy
 
 PROJECT = "projects/<int:project_id>/"
 TREE = PROJECT + "trees/<int:tree_id>/"
+VERSION = TREE + "versions/<int:number>/"
 READING = ("GET", "HEAD", "OPTIONS")
 
 
@@ -34,6 +35,20 @@ def admit(user: User, needed: Role, project_id: int, tree_id: int | None = None)
         if tree is None:
             raise Http404("This project has no such tree.")
     return Access(membership.project, tree, Role(membership.role))
+
+
+def requested_revision(request: HttpRequest, tree: Taxonomy) -> Revision:
+    """The one that `?version=` numbers, or else the newest."""
+    return revision_numbered(tree, request.GET.get("version", ""))
+
+
+def revision_numbered(tree: Taxonomy, number: int | str) -> Revision:
+    """An empty number means the newest."""
+    revisions = tree.revisions.select_related("author", "dataset__catalog", "dataset__sets", "dataset__existing")
+    try:
+        return revisions.get(pk=tree.head_id) if number == "" else revisions.get(number=number)
+    except (Revision.DoesNotExist, ValueError):
+        raise Http404("This tree has no such version.") from None
 
 
 def public_link(request: HttpRequest, path: str) -> str:

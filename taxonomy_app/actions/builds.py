@@ -14,8 +14,10 @@ from algorithms.errors import Refused
 from algorithms.problem import Built, Progress
 from algorithms.settings import ALGORITHMS, BuildSettings
 from algorithms.tree import ROOT
-from taxonomy_app.actions.datasets import locked, start_refresh
+from taxonomy_app.actions.datasets import start_refresh
 from taxonomy_app.actions.history import draft_tree
+from taxonomy_app.actions.locking import locked
+from taxonomy_app.actions.names import checked_name
 from taxonomy_app.jobs.queue import Commit, enqueue
 from taxonomy_app.models import Dataset, Job, Project, Revision, Taxonomy
 from taxonomy_app.reports.datasets import Recipe, up_to_date
@@ -30,7 +32,7 @@ def start_build(
     if not up_to_date(project):
         raise Refused("Your latest changes to the data are not applied yet. Build when they are.")
     settings = settings.resolved(has_searches=dataset_of(project).facts["with_results"] > 0)
-    arguments = {"settings": asdict(settings), "name": name.strip(), "start": start and start.pk}
+    arguments = {"settings": asdict(settings), "name": checked_name(name, optional=True), "start": start and start.pk}
     return enqueue(project, author, "Build a tree", build_tree, arguments, stoppable=settings.algorithm == "demand")
 
 

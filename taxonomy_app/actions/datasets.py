@@ -4,20 +4,19 @@ A change is always saved first, and the dataset follows from it. A draft is inst
 was being made; otherwise another is made, so that simultaneous changes all end up in one dataset.
 """
 
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from dataclasses import asdict, dataclass
 from typing import Any
 
 import numpy as np
 from django.contrib.auth.models import User
-from django.db import transaction
 
 from algorithms.catalog import Catalog
 from algorithms.demand.matching import WordIndex
 from algorithms.demand.preparation import prepare, relevance_cutoff
 from algorithms.problem import Progress
 from taxonomy_app.actions.carrying import Carrying, carry_trees
+from taxonomy_app.actions.locking import locked
 from taxonomy_app.errors import Stale
 from taxonomy_app.files.reading import combine_logs, live_tree, with_popularity
 from taxonomy_app.jobs.queue import Commit, enqueue
@@ -26,14 +25,6 @@ from taxonomy_app.reports.datasets import Recipe, lagging_trees, up_to_date, upl
 
 Kind = Upload.Kind
 Contents = dict[str, list[Snapshot]]  # per kind of upload
-
-
-@contextmanager
-def locked(project: Project) -> Iterator[None]:
-    """A transaction in which `project` is fresh and other writers to it wait."""
-    with transaction.atomic():
-        project.refresh_from_db(from_queryset=Project.objects.select_for_update(no_key=True))
-        yield
 
 
 def start_refresh(

@@ -1,7 +1,6 @@
 """Writing a large export in the background."""
 
 from tempfile import TemporaryFile
-from uuid import uuid4
 
 from django.contrib.auth.models import User
 from django.core.files import File
@@ -14,6 +13,7 @@ from taxonomy_app.jobs.queue import Commit, enqueue
 from taxonomy_app.models import Job
 from taxonomy_app.reports.differences import revisions_of
 from taxonomy_app.reports.exports import Download
+from taxonomy_app.storage import new_name
 
 
 def start_export(download: Download, author: User) -> Job:
@@ -35,7 +35,7 @@ def _write(job: Job, progress: Progress) -> Commit:
     with TemporaryFile() as file:
         download.write(file, progress)
         # No row refers to the file, so it is swept away after a day.
-        stored = default_storage.save(f"projects/{job.project_id}/{uuid4().hex}", File(file))
+        stored = default_storage.save(new_name(job.project_id), File(file))
     return lambda: {
         "url": f"{download.page_url}&ready={job.pk}",
         "file": reverse("api-job-file", args=[job.project_id, job.pk]),

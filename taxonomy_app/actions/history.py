@@ -73,12 +73,10 @@ def draft_revision(
     return _draft(revision, tree, base)
 
 
-def create_tree(project: Project, dataset: Dataset, tree: Tree, **details: Any) -> Taxonomy:
-    return draft_tree(project, dataset, tree, **details).save().taxonomy
-
-
-def append(base: Revision, tree: Tree, **details: Any) -> Revision:
-    return draft_revision(base, tree, **details).save()
+def append(
+    base: Revision, tree: Tree, *, author: User | None, summary: str, dataset: Dataset | None = None
+) -> Revision:
+    return draft_revision(base, tree, author=author, summary=summary, dataset=dataset).save()
 
 
 def copy_tree(source: Revision, *, name: str, author: User | None) -> Taxonomy:

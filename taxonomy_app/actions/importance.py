@@ -12,7 +12,7 @@ from algorithms.attributes.importance import WEIGHT, Importance, PartWorths, mis
 from algorithms.attributes.roles import unfitness
 from algorithms.errors import Refused
 from algorithms.settings import About
-from taxonomy_app.actions.datasets import locked
+from taxonomy_app.actions.locking import locked
 from taxonomy_app.files.reading import File, Reading, aligned_part_worths, read
 from taxonomy_app.models import Project
 from taxonomy_app.reports.importance import USES

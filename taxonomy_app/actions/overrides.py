@@ -2,8 +2,7 @@
 
 from typing import Any
 
-from django.db import transaction
-
+from taxonomy_app.actions.locking import locked
 from taxonomy_app.actions.searches import override_searches
 from taxonomy_app.models import Project, Revision
 from taxonomy_app.reports.uncovered import SourceName, asked_set
@@ -16,19 +15,13 @@ def override(revision: Revision, search: str, source: SourceName = "search", **c
     if source == "search":
         override_searches(project, [search], **changes)
         return
-    with transaction.atomic():
-        overrides = _locked_overrides(project)
-        overrides.setdefault(source, {}).setdefault(search, {}).update(changes)
+    with locked(project):
+        project.candidate_overrides.setdefault(source, {}).setdefault(search, {}).update(changes)
         project.save(update_fields=["candidate_overrides"])
 
 
-@transaction.atomic
 def restore_candidates(project: Project, source: SourceName) -> None:
     """Count every candidate of a source again, at the project's threshold."""
-    _locked_overrides(project).pop(source, None)
-    project.save(update_fields=["candidate_overrides"])
-
-
-def _locked_overrides(project: Project) -> dict[str, Any]:
-    project.refresh_from_db(fields=["candidate_overrides"], from_queryset=Project.objects.select_for_update())
-    return project.candidate_overrides
+    with locked(project):
+        project.candidate_overrides.pop(source, None)
+        project.save(update_fields=["candidate_overrides"])

@@ -11,7 +11,8 @@ from algorithms.demand.matching import words_of
 from algorithms.demand.preparation import Curation, Preparation, Step
 from algorithms.errors import Refused
 from algorithms.settings import About, Yardstick
-from taxonomy_app.actions.datasets import locked, start_refresh
+from taxonomy_app.actions.datasets import start_refresh
+from taxonomy_app.actions.locking import locked
 from taxonomy_app.models import Job, Project
 from taxonomy_app.reports.problem import dataset_of
 

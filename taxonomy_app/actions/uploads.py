@@ -12,7 +12,8 @@ from algorithms.errors import Refused
 from algorithms.problem import Progress
 from algorithms.settings import BuildSettings
 from taxonomy_app.actions.builds import start_build
-from taxonomy_app.actions.datasets import draft_dataset, locked, start_refresh
+from taxonomy_app.actions.datasets import draft_dataset, start_refresh
+from taxonomy_app.actions.locking import locked
 from taxonomy_app.files.reading import MAX_BYTES, Options, Reading, read
 from taxonomy_app.jobs.queue import Commit, enqueue
 from taxonomy_app.models import Job, Project, Snapshot, Upload

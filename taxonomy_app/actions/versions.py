@@ -9,17 +9,16 @@ from algorithms.errors import Refused
 from algorithms.problem import Progress
 from taxonomy_app.actions.carrying import carry_tree
 from taxonomy_app.actions.history import append, copy_tree, editable_base
+from taxonomy_app.actions.names import LONGEST_NAME, checked_name
 from taxonomy_app.jobs.queue import Commit, enqueue
 from taxonomy_app.models import Job, Revision
 from taxonomy_app.reports.problem import dataset_of
 from taxonomy_app.reports.trees import tree_of
 
-LONGEST_NAME = 200
-
 
 def name_version(revision: Revision, name: str) -> None:
     """An empty name makes it an ordinary version again."""
-    revision.name = _tidy(name)
+    revision.name = checked_name(name, optional=True)
     revision.save(update_fields=["name"])
 
 
@@ -40,7 +39,7 @@ def restore_version(source: Revision, author: User | None, latest: int) -> Revis
 
 def copy_as_scenario(source: Revision, author: User | None, name: str) -> Revision | Job:
     """Start a tree of its own from this version, on today's data."""
-    name = _tidy(name) or f"{source.taxonomy} (copy)"[-LONGEST_NAME:]
+    name = checked_name(name, optional=True) or f"{source.taxonomy} (copy)"[-LONGEST_NAME:]
     first = editable_base(copy_tree(source, name=name, author=author), 1)
     if first.dataset == source.taxonomy.project.dataset:
         return first
@@ -69,10 +68,3 @@ def _on_current_data(source: Revision, base: Revision, author: User | None, summ
         return append(base, tree_of(source), author=author, summary=summary, dataset=dataset)
     arguments = {"tree": base.taxonomy_id, "latest": base.number, "source": source.number}
     return enqueue(project, author, summary, carry_version, arguments)
-
-
-def _tidy(name: str) -> str:
-    name = " ".join(name.split())
-    if len(name) > LONGEST_NAME or "\0" in name:
-        raise Refused(f"A name must be plain text of at most {LONGEST_NAME} characters.")
-    return name

@@ -13,7 +13,7 @@ from rest_framework.response import Response
 
 from algorithms.editing.live import Live
 from algorithms.errors import Refused
-from taxonomy_app.access import TREE
+from taxonomy_app.access import TREE, requested_revision
 from taxonomy_app.actions.comments import add_comment, delete_comment
 from taxonomy_app.api.base import ProjectAPIView, paged_schema
 from taxonomy_app.api.metrics import MetricsSerializer
@@ -29,7 +29,6 @@ from taxonomy_app.reports.category import (
 from taxonomy_app.reports.outline import Outline, find_categories
 from taxonomy_app.reports.swaps import swaps_so_far
 from taxonomy_app.reports.trees import state_of
-from taxonomy_app.views.trees import resolve_revision
 
 CATEGORY = TREE + "categories/<int:category>/"
 
@@ -105,7 +104,7 @@ class RevisionAPIView(ProjectAPIView):
 
     def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
         super().initial(request, *args, **kwargs)
-        self.revision = resolve_revision(request, self.tree)
+        self.revision = requested_revision(request, self.tree)
 
     @property
     def state(self) -> Live:

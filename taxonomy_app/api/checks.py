@@ -8,12 +8,11 @@ from rest_framework.response import Response
 
 from algorithms.checks import KINDS
 from algorithms.errors import Refused
-from taxonomy_app.access import TREE
+from taxonomy_app.access import TREE, requested_revision
 from taxonomy_app.actions.checks import start_checks
 from taxonomy_app.api.base import ProjectAPIView, paged_schema
 from taxonomy_app.api.jobs import JobSerializer, accepted
 from taxonomy_app.reports.checks import findings_on, located
-from taxonomy_app.views.trees import resolve_revision
 
 
 class CheckedVersionSerializer(serializers.Serializer):
@@ -36,7 +35,7 @@ class Checks(ProjectAPIView):
     @paged_schema(FindingSerializer, parameters=[FindingFilterSerializer])
     def get(self, request: Request) -> Response:
         """The findings, by check and then the worst first. A large tree must be checked by a POST first."""
-        kind, revision = self.valid(FindingFilterSerializer).get("check"), resolve_revision(request, self.tree)
+        kind, revision = self.valid(FindingFilterSerializer).get("check"), requested_revision(request, self.tree)
         findings = findings_on(revision)
         if findings is None or not findings.current:
             raise Refused("This version is too large to check on the spot. POST to this address to check it in a job.")
@@ -45,7 +44,7 @@ class Checks(ProjectAPIView):
     @extend_schema(request=None, parameters=[CheckedVersionSerializer], responses={202: JobSerializer})
     def post(self, request: Request) -> Response:
         """Check the tree in a job."""
-        return accepted(start_checks(resolve_revision(request, self.tree), self.user))
+        return accepted(start_checks(requested_revision(request, self.tree), self.user))
 
 
 urlpatterns = [path(TREE + "checks/", Checks.as_view(), name="api-checks")]

@@ -15,9 +15,9 @@ from taxonomy_app.api.base import paged_schema
 from taxonomy_app.api.categories import AtVersionSerializer, HeldProductSerializer, PlaceSerializer, RevisionAPIView
 from taxonomy_app.api.exports import A_FILE
 from taxonomy_app.arguments import SourceSerializer
+from taxonomy_app.downloads import csv_download
 from taxonomy_app.reports.category import describe_products
 from taxonomy_app.reports.coverage import DEFAULT_SORT, SIDES, SORTS, STATUSES, CoverageReport
-from taxonomy_app.views.coverage import as_download
 
 
 class CoverageSourceSerializer(AtVersionSerializer, SourceSerializer):
@@ -87,7 +87,7 @@ class Table(CoverageView):
     def get(self, request: Request) -> StreamingHttpResponse:
         """All the lines that pass the filters, as CSV."""
         report = self.report()
-        return as_download(report.table(self.rows(report)), "coverage.csv")
+        return csv_download("coverage.csv", *report.table(self.rows(report)))
 
 
 class Products(CoverageView):

@@ -7,14 +7,13 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from taxonomy_app.access import PROJECT, TREE
+from taxonomy_app.access import PROJECT, TREE, requested_revision
 from taxonomy_app.actions.exports import start_export
 from taxonomy_app.api.base import ProjectAPIView, paged_schema
 from taxonomy_app.api.jobs import JobSerializer, accepted
+from taxonomy_app.downloads import export_download, prepared_download
 from taxonomy_app.files.writing.formats import FORMATS
-from taxonomy_app.reports.exports import Download, prepared_file
-from taxonomy_app.views.exports import attachment
-from taxonomy_app.views.trees import resolve_revision
+from taxonomy_app.reports.exports import Download
 
 VERSION = OpenApiParameter("version", int, description="The version’s number. By default the newest.")
 KEY = OpenApiParameter("key", str, OpenApiParameter.PATH, enum=list(FORMATS), description="The format.")
@@ -43,7 +42,7 @@ class Exports(ProjectAPIView):
     @paged_schema(ExportSerializer, [VERSION], operation_id="exports_list")
     def get(self, request: Request) -> Response:
         """The formats that a version downloads in."""
-        revision = resolve_revision(request, self.tree)
+        revision = requested_revision(request, self.tree)
         return self.paged([Download(revision, key) for key in FORMATS], ExportSerializer)
 
 
@@ -51,27 +50,26 @@ class OneExport(ProjectAPIView):
     @extend_schema(parameters=[KEY, VERSION], responses=ExportDetailSerializer)
     def get(self, request: Request, key: str) -> Response:
         """What the format cannot hold of this version, and what to do with the file."""
-        return Response(ExportDetailSerializer(Download(resolve_revision(request, self.tree), key)).data)
+        return Response(ExportDetailSerializer(Download(requested_revision(request, self.tree), key)).data)
 
     @extend_schema(parameters=[KEY, VERSION], request=None, responses={202: JobSerializer})
     def post(self, request: Request, key: str) -> Response:
         """Write the file in the background. The result of the job has its address as `file`, for a day."""
-        return accepted(start_export(Download(resolve_revision(request, self.tree), key), self.user))
+        return accepted(start_export(Download(requested_revision(request, self.tree), key), self.user))
 
 
 class ExportFile(ProjectAPIView):
     @extend_schema(parameters=[KEY, VERSION], responses=A_FILE)
     def get(self, request: Request, key: str) -> FileResponse:
         """The file, written while the request waits."""
-        return attachment(Download(resolve_revision(request, self.tree), key))
+        return export_download(Download(requested_revision(request, self.tree), key))
 
 
 class JobFile(ProjectAPIView):
     @extend_schema(responses=A_FILE)
     def get(self, request: Request, job_id: int) -> FileResponse:
         """The file that an export job wrote."""
-        file, name = prepared_file(get_object_or_404(self.project.jobs, pk=job_id))
-        return FileResponse(file, as_attachment=True, filename=name)
+        return prepared_download(get_object_or_404(self.project.jobs, pk=job_id))
 
 
 urlpatterns = [

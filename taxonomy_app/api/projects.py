@@ -14,7 +14,8 @@ from taxonomy_app.access import PROJECT, TREE
 from taxonomy_app.actions.builds import start_build
 from taxonomy_app.actions.datasets import start_refresh
 from taxonomy_app.actions.deletion import delete_project
-from taxonomy_app.actions.projects import change_project, create_project, delete_tree, load_demo, rename_tree
+from taxonomy_app.actions.projects import change_project, create_project, load_demo
+from taxonomy_app.actions.trees import delete_tree, rename_tree
 from taxonomy_app.api.base import BaseAPIView, ProjectAPIView, paged_schema
 from taxonomy_app.api.jobs import JobSerializer, accepted
 from taxonomy_app.api.metrics import MetricsSerializer

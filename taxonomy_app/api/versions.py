@@ -10,8 +10,8 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from taxonomy_app.access import TREE
+from taxonomy_app.actions.names import LONGEST_NAME
 from taxonomy_app.actions.versions import (
-    LONGEST_NAME,
     approve_version,
     copy_as_scenario,
     name_version,

@@ -7,18 +7,17 @@ from django.shortcuts import redirect, render
 from django.urls import path
 
 from algorithms.checks import KINDS
-from taxonomy_app.access import TREE
+from taxonomy_app.access import TREE, requested_revision
 from taxonomy_app.actions.checks import start_checks
 from taxonomy_app.models import Project, Taxonomy
 from taxonomy_app.reports.checks import findings_on, located, running_inspection
 from taxonomy_app.reports.versions import link_prefix
 from taxonomy_app.views.base import Request, page_of, project_view
-from taxonomy_app.views.trees import resolve_revision
 
 
 @project_view()
 def checks(request: Request, project: Project, tree: Taxonomy) -> HttpResponse:
-    revision = resolve_revision(request, tree)
+    revision = requested_revision(request, tree)
     if request.method == "POST":
         start_checks(revision, request.user)
         return redirect(request.get_full_path())

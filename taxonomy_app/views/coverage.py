@@ -9,8 +9,8 @@ from django.shortcuts import render
 from django.urls import path
 from django.views.decorators.http import require_safe
 
-from taxonomy_app.access import TREE
-from taxonomy_app.files.writing.tables import spreadsheet_csv
+from taxonomy_app.access import TREE, requested_revision
+from taxonomy_app.downloads import csv_download
 from taxonomy_app.models import Project, Taxonomy
 from taxonomy_app.reports.category import describe_products
 from taxonomy_app.reports.coverage import DEFAULT_SORT, SIDES, SORTS, SOURCES, STATUSES, CoverageReport
@@ -18,7 +18,6 @@ from taxonomy_app.reports.coverage_charts import TREEMAP_KEY, by_frequency, tree
 from taxonomy_app.reports.prices import price_against_live
 from taxonomy_app.reports.versions import link_prefix
 from taxonomy_app.views.base import Request, page_of, project_view
-from taxonomy_app.views.trees import resolve_revision
 
 LINES, PRODUCTS = 25, 8  # on a page
 HEADINGS = {
@@ -47,7 +46,7 @@ def _asked(request: HttpRequest, tree: Taxonomy) -> tuple[CoverageReport, dict[s
     if not filters.is_valid():
         raise Http404
     asked = {name: value or filters.fields[name].initial for name, value in filters.cleaned_data.items()}
-    return CoverageReport(resolve_revision(request, tree), asked["source"]), asked
+    return CoverageReport(requested_revision(request, tree), asked["source"]), asked
 
 
 @project_view()
@@ -105,19 +104,14 @@ def products(request: Request, project: Project, tree: Taxonomy) -> HttpResponse
 @require_safe
 def download(request: Request, project: Project, tree: Taxonomy) -> StreamingHttpResponse:
     report, asked = _asked(request, tree)
-    return as_download(report.table(report.rows(asked["status"], asked["q"], asked["sort"])), "coverage.csv")
+    return csv_download("coverage.csv", *report.table(report.rows(asked["status"], asked["q"], asked["sort"])))
 
 
 @project_view()
 @require_safe
 def download_products(request: Request, project: Project, tree: Taxonomy) -> StreamingHttpResponse:
     report, asked = _asked(request, tree)
-    return as_download(report.difference_table(asked["search"]), "missing-and-extra.csv")
-
-
-def as_download(table: tuple[list[str], Any], name: str) -> StreamingHttpResponse:
-    headers = {"Content-Type": "text/csv; charset=utf-8", "Content-Disposition": f'attachment; filename="{name}"'}
-    return StreamingHttpResponse(spreadsheet_csv(*table), headers=headers)
+    return csv_download("missing-and-extra.csv", *report.difference_table(asked["search"]))
 
 
 urlpatterns = [

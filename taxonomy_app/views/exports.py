@@ -1,6 +1,5 @@
 import re
 from io import BytesIO
-from tempfile import TemporaryFile
 
 from django.db.models import Q
 from django.http import FileResponse, HttpResponse
@@ -8,32 +7,21 @@ from django.shortcuts import get_object_or_404, render
 from django.urls import path
 from django.views.decorators.http import require_POST, require_safe
 
-from taxonomy_app.access import PROJECT, TREE
+from taxonomy_app.access import PROJECT, TREE, requested_revision
 from taxonomy_app.actions.exports import start_export
+from taxonomy_app.downloads import export_download, prepared_download
 from taxonomy_app.files.writing.formats import FORMATS
 from taxonomy_app.models import Project, Taxonomy
-from taxonomy_app.reports.exports import Download, prepared_file
+from taxonomy_app.reports.exports import Download
 from taxonomy_app.reports.trees import state_of
 from taxonomy_app.reports.versions import MARKED
 from taxonomy_app.views.base import Request, project_view
-from taxonomy_app.views.trees import resolve_revision
-
-
-def attachment(download: Download) -> FileResponse:
-    file = TemporaryFile()  # noqa: SIM115 (the response closes it)
-    try:
-        download.write(file)
-    except BaseException:
-        file.close()
-        raise
-    file.seek(0)
-    return FileResponse(file, as_attachment=True, filename=download.filename)
 
 
 @project_view()
 @require_safe
 def export(request: Request, project: Project, tree: Taxonomy) -> HttpResponse:
-    revision = resolve_revision(request, tree)
+    revision = requested_revision(request, tree)
     origin = state_of(revision).problem.catalog.origin
     platform = origin.platform if origin else ""
     offered = tree.revisions.filter(MARKED | Q(pk=tree.head_id) | Q(pk=revision.pk))
@@ -53,7 +41,7 @@ def warnings(request: Request, project: Project, tree: Taxonomy, key: str) -> Ht
     """Apart from the page, because comparing large trees takes a moment."""
     ready = request.GET.get("ready", "")  # the job that has prepared the file
     context = {
-        "chosen": Download(resolve_revision(request, tree), key),
+        "chosen": Download(requested_revision(request, tree), key),
         "ready": re.fullmatch("[0-9]+", ready) and ready,
     }
     return render(request, "exports/export.html#warnings", context)
@@ -62,29 +50,28 @@ def warnings(request: Request, project: Project, tree: Taxonomy, key: str) -> Ht
 @project_view()
 @require_safe
 def download(request: Request, project: Project, tree: Taxonomy, key: str) -> FileResponse:
-    return attachment(Download(resolve_revision(request, tree), key))
+    return export_download(Download(requested_revision(request, tree), key))
 
 
 @project_view()
 @require_safe
 def change_report(request: Request, project: Project, tree: Taxonomy) -> HttpResponse:
     page = BytesIO()
-    Download(resolve_revision(request, tree), "report").write(page)
+    Download(requested_revision(request, tree), "report").write(page)
     return HttpResponse(page.getvalue())
 
 
 @project_view()
 @require_POST
 def prepare(request: Request, project: Project, tree: Taxonomy, key: str) -> HttpResponse:
-    job = start_export(Download(resolve_revision(request, tree), key), request.user)
+    job = start_export(Download(requested_revision(request, tree), key), request.user)
     return render(request, "jobs/progress.html", {"job": job})
 
 
 @project_view()
 @require_safe
 def job_file(request: Request, project: Project, job_id: int) -> FileResponse:
-    file, name = prepared_file(get_object_or_404(project.jobs, pk=job_id))
-    return FileResponse(file, as_attachment=True, filename=name)
+    return prepared_download(get_object_or_404(project.jobs, pk=job_id))
 
 
 urlpatterns = [

@@ -15,14 +15,9 @@ from algorithms.settings import BuildSettings, Yardstick
 from taxonomy_app.access import PROJECT, TREE
 from taxonomy_app.actions.builds import start_build
 from taxonomy_app.actions.datasets import start_refresh
-from taxonomy_app.actions.projects import (
-    LONGEST_NAME,
-    change_project,
-    create_project,
-    delete_tree,
-    load_demo,
-    rename_tree,
-)
+from taxonomy_app.actions.names import LONGEST_NAME
+from taxonomy_app.actions.projects import change_project, create_project, load_demo
+from taxonomy_app.actions.trees import delete_tree, rename_tree
 from taxonomy_app.models import Project, Taxonomy, Upload
 from taxonomy_app.reports.datasets import lagging_trees, up_to_date, uploads_in_use
 from taxonomy_app.reports.overview import baseline, metrics_of, trees_of

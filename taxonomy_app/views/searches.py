@@ -4,7 +4,7 @@ from dataclasses import asdict
 
 from django import forms
 from django.contrib import messages
-from django.http import HttpResponse, HttpResponseBase, StreamingHttpResponse
+from django.http import HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
 from django.template.defaultfilters import pluralize
 from django.urls import path
@@ -14,7 +14,7 @@ from algorithms.demand.preparation import Curation, Preparation, Step
 from algorithms.errors import Refused
 from taxonomy_app.access import PROJECT
 from taxonomy_app.actions.searches import change_cleaning, override_products, override_searches, restore_searches
-from taxonomy_app.files.writing.tables import spreadsheet_csv
+from taxonomy_app.downloads import csv_download
 from taxonomy_app.models import Project
 from taxonomy_app.reports.problem import no_results, results_source, yardstick_of
 from taxonomy_app.reports.searches import FILTERS, SearchTable
@@ -132,9 +132,7 @@ def without_results(request: Request, project: Project) -> HttpResponse:
 @project_view()
 @require_safe
 def without_results_csv(request: Request, project: Project) -> HttpResponseBase:
-    lines = spreadsheet_csv(["Search", "Weight", "Share"], no_results(project).rows())
-    headers = {"Content-Disposition": 'attachment; filename="searches-with-no-results.csv"'}
-    return StreamingHttpResponse(lines, content_type="text/csv", headers=headers)
+    return csv_download("searches-with-no-results.csv", ["Search", "Weight", "Share"], no_results(project).rows())
 
 
 def _change(request: Request, project: Project, texts: list[str]) -> HttpResponse:

@@ -2,18 +2,16 @@
 
 from django.contrib import messages
 from django.http import HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
 from django.urls import path, reverse
 from django.views.decorators.http import require_POST, require_safe
 
 from algorithms.errors import Refused
-from taxonomy_app.access import TREE
+from taxonomy_app.access import TREE, VERSION, revision_numbered
 from taxonomy_app.actions.versions import approve_version, copy_as_scenario, name_version, restore_version
-from taxonomy_app.models import Job, Project, Revision, Role, Taxonomy
+from taxonomy_app.models import Job, Project, Role, Taxonomy
 from taxonomy_app.reports.versions import entries_of, metric_charts, versions_of
 from taxonomy_app.views.base import Request, page_of, project_view
-
-VERSION = TREE + "versions/<int:number>/"
 
 
 @project_view()
@@ -28,7 +26,7 @@ def history(request: Request, project: Project, tree: Taxonomy) -> HttpResponse:
 @project_view()
 @require_POST
 def name(request: Request, project: Project, tree: Taxonomy, number: int) -> HttpResponse:
-    revision = _version(tree, number)
+    revision = revision_numbered(tree, number)
     name_version(revision, request.POST.get("name", ""))
     done = f"is now called “{revision.name}”" if revision.name else "no longer has a name"
     return _back(request, tree, f"Version {number} {done}.")
@@ -38,14 +36,14 @@ def name(request: Request, project: Project, tree: Taxonomy, number: int) -> Htt
 @require_POST
 def approve(request: Request, project: Project, tree: Taxonomy, number: int) -> HttpResponse:
     approved = "withdraw" not in request.POST
-    approve_version(_version(tree, number), request.user, approved)
+    approve_version(revision_numbered(tree, number), request.user, approved)
     return _back(request, tree, f"Version {number} is {'' if approved else 'no longer '}approved.")
 
 
 @project_view()
 @require_POST
 def restore(request: Request, project: Project, tree: Taxonomy, number: int) -> HttpResponse:
-    source = _version(tree, number)
+    source = revision_numbered(tree, number)
     try:
         latest = int(request.POST["latest"])
     except (KeyError, ValueError):
@@ -60,12 +58,8 @@ def restore(request: Request, project: Project, tree: Taxonomy, number: int) -> 
 @project_view()
 @require_POST
 def copy(request: Request, project: Project, tree: Taxonomy, number: int) -> HttpResponse:
-    copied = copy_as_scenario(_version(tree, number), request.user, request.POST.get("name", ""))
+    copied = copy_as_scenario(revision_numbered(tree, number), request.user, request.POST.get("name", ""))
     return redirect(copied if isinstance(copied, Job) else copied.taxonomy)
-
-
-def _version(tree: Taxonomy, number: int) -> Revision:
-    return get_object_or_404(versions_of(tree), number=number)
 
 
 def _back(request: Request, tree: Taxonomy, message: str) -> HttpResponse:

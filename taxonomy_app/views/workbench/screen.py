@@ -10,10 +10,10 @@ from rest_framework.serializers import Serializer
 from algorithms.editing.live import Live
 from algorithms.errors import Refused
 from algorithms.tree import ROOT
+from taxonomy_app.access import revision_numbered
 from taxonomy_app.models import Revision, Role, Taxonomy
 from taxonomy_app.reports.trees import state_of
 from taxonomy_app.views.base import Request
-from taxonomy_app.views.trees import revision_numbered
 
 # Each parameter, and those that start afresh when it changes.
 PARAMETERS = {
