@@ -5,11 +5,16 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import chain
+from numbers import Real
+from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
-from algorithms.arrays import Flags, Floats, Ints, Rows
+from algorithms.arrays import Flags, Floats, Ints, Rows, require_amounts
 from algorithms.errors import Refused
+from algorithms.texts import Texts
 
 
 @dataclass(frozen=True, eq=False)
@@ -19,6 +24,15 @@ class Attribute:
     of_product: Rows  # per product, positions in `values`: none where not specified, several where multi-valued
     numbers: Floats | None = None  # per value, when the attribute is numeric
     unit: str = ""  # of a numeric attribute, such as "$" or "cm"
+
+    @classmethod
+    def of(cls, name: str, cells: Iterable[Any], unit: str = "") -> Attribute:
+        """From one cell per product: a value, a list of values, or None. If all are numbers, it is numeric."""
+        held = [cell if isinstance(cell, list) else [] if cell is None else [cell] for cell in cells]
+        position = {value: index for index, value in enumerate(dict.fromkeys(chain.from_iterable(held)))}
+        of_product = Rows.from_lists([[position[value] for value in cell] for cell in held])
+        numeric = position and all(isinstance(value, Real) for value in position)
+        return cls(name, list(map(str, position)), of_product, np.fromiter(position, float) if numeric else None, unit)
 
     def take(self, products: Ints) -> Attribute:
         return replace(self, of_product=self.of_product.take(products))
@@ -49,9 +63,23 @@ class Catalog:
     origin: Origin | None = None
 
     @classmethod
-    def of_ids(cls, ids: Sequence[str]) -> Catalog:
-        """Products of which nothing but the id is known."""
-        return cls(ids, [""] * len(ids), np.ones(len(ids)), np.zeros(len(ids), np.int32))
+    def of_ids(
+        cls,
+        ids: Sequence[str],
+        titles: Sequence[str] | None = None,
+        popularity: ArrayLike | None = None,
+        attributes: Iterable[Attribute] = (),
+    ) -> Catalog:
+        """Products with these ids, and whatever else is known of them."""
+        count, attributes = len(ids), tuple(attributes)
+        titles = [""] * count if titles is None else titles
+        popularity = np.ones(count) if popularity is None else np.asarray(popularity, np.float64)
+        if len(set(ids)) < count:
+            raise Refused("Two products have the same id.")
+        if {len(titles), len(popularity), *(len(attribute.of_product) for attribute in attributes)} != {count}:
+            raise Refused("Titles, popularity and each attribute need one entry per product.")
+        require_amounts(popularity, "A product’s popularity")
+        return cls(ids, titles, popularity, np.zeros(count, np.int32), attributes)
 
     def __len__(self) -> int:
         return len(self.ids)
@@ -64,14 +92,16 @@ class Catalog:
 
     def positions(self, ids: Iterable[str]) -> Ints:
         """The product that each id or alias names, or -1."""
-        known = self._positions
-        return np.fromiter((known.get(name, -1) for name in ids), np.int32)
+        wanted = Texts.of(ids)
+        found = self.packed_ids.positions(wanted)
+        if self.origin and len(self.origin.aliases):
+            aliases = Texts.of(self.origin.aliases).positions(wanted)
+            found = np.where((found < 0) & (aliases >= 0), self.origin.alias_of[aliases], found)
+        return found
 
     @cached_property
-    def _positions(self) -> dict[str, int]:
-        known = dict(zip(self.origin.aliases, self.origin.alias_of.tolist(), strict=True)) if self.origin else {}
-        known.update(zip(self.ids, range(len(self)), strict=True))
-        return known
+    def packed_ids(self) -> Texts:
+        return Texts.of(self.ids)
 
     def bounds(self, max_branches: int) -> Ints:
         """Each product's branch bound, under a default of `max_branches` (0: no limit)."""

@@ -11,7 +11,7 @@ from scipy import sparse
 
 from algorithms.arrays import Flags, Ints, flags_of, positions_in
 from algorithms.catalog import Catalog
-from algorithms.editing.counterparts import Counterparts
+from algorithms.counterparts import Counterparts
 from algorithms.tree import ROOT, Tree
 
 Positions = NDArray[np.integer]
@@ -133,10 +133,10 @@ def diff(old: Tree, new: Tree, *, related: bool = False, numbers: Ints | None = 
 
 def product_numbers(old: Catalog, new: Catalog) -> Ints | None:
     """Per old product, its position in the new catalog or -1. None if every product is where it was."""
-    if old is new or old.ids == new.ids:
+    if old is new:
         return None
-    position = dict(zip(new.ids, range(len(new)), strict=True))
-    return np.array([position.get(product, -1) for product in old.ids], np.int32)
+    numbers = new.packed_ids.positions(old.packed_ids)
+    return None if np.array_equal(numbers, np.arange(len(new))) else numbers
 
 
 def adopt(old: Tree, built: Tree, first_id: int, numbers: Ints | None = None, same_ids: ArrayLike = ()) -> Tree:

@@ -23,13 +23,10 @@ COLOURS, KINDS = ["Red", "Blue", "Green"], ["Shirt", "Shoe", "Hat", "Bag"]
 
 def tiny_shop(count: int = 96) -> Problem:
     """Searches by colour and by kind, which conflict, and by both, which nest."""
-    colour, kind = np.arange(count) % len(COLOURS), np.arange(count) % len(KINDS)
-    attributes = (
-        Attribute("colour", COLOURS, Rows.from_lists(colour[:, None].tolist())),
-        Attribute("kind", KINDS, Rows.from_lists(kind[:, None].tolist())),
-    )
-    titles = [f"{COLOURS[first]} {KINDS[second]}" for first, second in zip(colour, kind, strict=True)]
-    catalog = Catalog([str(n) for n in range(count)], titles, np.ones(count), np.zeros(count, np.int32), attributes)
+    colours, kinds = ([values[n % len(values)] for n in range(count)] for values in (COLOURS, KINDS))
+    titles = [f"{colour} {kind}" for colour, kind in zip(colours, kinds, strict=True)]
+    attributes = Attribute.of("colour", colours), Attribute.of("kind", kinds)
+    catalog = Catalog.of_ids([str(n) for n in range(count)], titles, attributes=attributes)
     texts = [*COLOURS, *KINDS, *titles[:5]]
     results = Rows.from_lists([[n for n, title in enumerate(titles) if text in title] for text in texts])
     return Problem(catalog, Sets.of(texts, results, np.arange(len(texts), 0, -1)))
@@ -59,6 +56,7 @@ STEPS: list[Callable[[Problem], object]] = [
     _builder("c45"),
     _cover,
     _publish,
+    lambda shop: shop.catalog.packed_ids.containing("1"),
 ]
 
 

@@ -45,8 +45,7 @@ def carry_over(
     """Products keep their homes, by id. A new one goes where the searches that find it are covered, beside the
     products most like it, and never against a rule or into a locked category. `sets` are over the newer catalog.
     """
-    position = dict(zip(catalog.ids, range(len(catalog)), strict=True))
-    renumbered = np.array([position.get(product, -1) for product in old_ids], np.int32)
+    renumbered = catalog.packed_ids.positions(old_ids)
     retired = [old_ids[product] for product in np.flatnonzero(renumbered < 0).tolist()]
     homes = tree.own.renumbered(renumbered).transposed(len(catalog))
     owners = homes.owners()

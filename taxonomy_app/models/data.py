@@ -1,6 +1,5 @@
 from __future__ import annotations
 
-from functools import lru_cache
 from tempfile import TemporaryFile
 from typing import Any
 from uuid import uuid4
@@ -11,9 +10,12 @@ from django.core.files.storage import default_storage
 from django.db import models
 from django.urls import reverse
 
+from taxonomy_app.caching import Cache
 from taxonomy_app.files.arrays import read_arrays, write_arrays
 from taxonomy_app.models.projects import Project
 from taxonomy_app.storage import new_name
+
+_loaded: Cache[tuple[Any, int]] = Cache(3000, lambda loaded: loaded[1])  # mostly mapped, so the system can reclaim it
 
 
 def stored_name(row: Upload | Snapshot, filename: str) -> str:
@@ -39,13 +41,11 @@ class Snapshot(models.Model):
         return snapshot
 
     def load(self) -> Any:
-        return load_stored(self.file.name)
+        return _loaded.fetch(self.file.name, self._read)[0]
 
-
-@lru_cache(maxsize=24)
-def load_stored(name: str) -> Any:
-    with default_storage.open(name) as file:
-        return read_arrays(file)
+    def _read(self) -> tuple[Any, int]:
+        with default_storage.open(str(self.file.name)) as file:
+            return read_arrays(file), file.size
 
 
 class Upload(models.Model):

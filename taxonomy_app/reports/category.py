@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -12,6 +11,7 @@ from algorithms.arrays import Floats, Ints, Longs, flags_of
 from algorithms.catalog import Catalog
 from algorithms.editing.live import Live
 from algorithms.errors import Refused
+from algorithms.texts import Texts
 from taxonomy_app.models import Comment, Taxonomy
 from taxonomy_app.reports.outline import Place, having_words, place_of
 
@@ -52,10 +52,10 @@ class ByPopularity:
 def products_in(state: Live, node: int, words: str = "", direct: bool = False) -> Ints:
     """A category's products that have the words in their title or id. `direct` leaves out its subcategories."""
     products = state.tree.own[node] if direct else state.tree.products(node)
-    if not words.strip():
-        return products
-    ids, titles = state.problem.catalog.ids, state.problem.catalog.titles
-    return products[having_words((f"{titles[product]} {ids[product]}" for product in products.tolist()), words)]
+    catalog = state.problem.catalog
+    for word in words.split():
+        products = products[(Texts.of(catalog.titles).containing(word) | catalog.packed_ids.containing(word))[products]]
+    return products
 
 
 def describe_products(state: Live, products: Sequence[int]) -> list[Product]:
@@ -72,11 +72,10 @@ def describe_products(state: Live, products: Sequence[int]) -> list[Product]:
 
 
 def product_positions(catalog: Catalog, ids: Sequence[str]) -> Ints:
-    wanted = set(ids)
-    positions = list(compress(range(len(catalog)), map(wanted.__contains__, catalog.ids)))
-    if unknown := wanted - {catalog.ids[position] for position in positions}:
-        raise Refused(f"The catalog has no product “{min(unknown)}”.")
-    return np.array(positions, np.int32)
+    positions = catalog.packed_ids.positions(ids)
+    if (positions < 0).any():
+        raise Refused(f"The catalog has no product “{ids[positions.argmin()]}”.")
+    return np.unique(positions)
 
 
 def searches_in(state: Live, node: int) -> Ints:

@@ -7,17 +7,18 @@ from typing import Any
 from algorithms.checks import KINDS, check
 from algorithms.settings import BuildSettings
 from algorithms.tree import ROOT
+from taxonomy_app.caching import Cache
 from taxonomy_app.models import Inspection, Job, Revision, Taxonomy
 from taxonomy_app.reports.outline import Place, place_of
 from taxonomy_app.reports.problem import problem_of
 from taxonomy_app.reports.runs import settings_at
-from taxonomy_app.reports.trees import TreeCache, tree_of
+from taxonomy_app.reports.trees import tree_of
 
 INSTANT_PRODUCTS = 100_000
 EXAMPLES = 5  # product titles per finding
 
 Plain = dict[str, Any]  # a finding as JSON
-recent: TreeCache[list[Plain]] = TreeCache(len)
+recent: Cache[list[Plain]] = Cache(50, lambda findings: 1000 * len(findings))
 
 
 @dataclass(frozen=True)
@@ -43,8 +44,7 @@ def findings_on(revision: Revision) -> Findings | None:
     """None for a large tree that has never been checked."""
     tree, key = tree_of(revision), inspection_key(revision)
     if tree.product_count <= INSTANT_PRODUCTS:
-        found = recent.get(key)
-        return Findings(_by_kind(recent.put(key, inspect(revision)) if found is None else found), revision.number, True)
+        return Findings(_by_kind(recent.fetch(key, lambda: inspect(revision))), revision.number, True)
     if (kept := Inspection.objects.filter(taxonomy=revision.taxonomy).first()) is None:
         return None
     ids = set(tree.labels.ids.tolist())

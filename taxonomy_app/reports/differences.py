@@ -12,8 +12,9 @@ from django.db.models import F, Q, QuerySet
 from algorithms.diff import Diff, Positions, diff, product_numbers
 from algorithms.editing.live import change_between
 from algorithms.tree import ROOT, Tree
+from taxonomy_app.caching import Cache
 from taxonomy_app.models import Project, Revision
-from taxonomy_app.reports.trees import TreeCache, live_revision, state_of, tree_of
+from taxonomy_app.reports.trees import TREE_BYTES, live_revision, state_of, tree_of
 from taxonomy_app.reports.versions import MARKED
 
 KINDS = {
@@ -27,7 +28,7 @@ KINDS = {
     "gained": "Searches gained",
     "lost": "Searches lost",
 }
-diffs: TreeCache[Diff] = TreeCache(lambda change: 4 * change.new.product_count)
+diffs: Cache[Diff] = Cache(400, lambda change: 3 * TREE_BYTES * change.new.product_count)
 
 
 @dataclass(frozen=True)

@@ -2,8 +2,8 @@
 
 import hashlib
 import json
+from copy import deepcopy
 from dataclasses import dataclass, replace
-from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -16,18 +16,13 @@ from algorithms.demand.sets import Sets
 from algorithms.errors import Refused
 from algorithms.problem import Problem
 from algorithms.settings import Yardstick
+from taxonomy_app.caching import Cache
 from taxonomy_app.models import Dataset, Project
-from taxonomy_app.models.data import load_stored
 
-
-class _Inputs(NamedTuple):
-    """Everything that a Problem depends on: names of immutable files, and the user's choices as JSON."""
-
-    catalog: str
-    sets: str
-    existing: str | None
-    overrides: str
-    importance: str
+# Its use adds to a catalog: an order of popularity, folded titles, candidates. Overrides copy the result sets.
+_problems: Cache[Problem] = Cache(
+    1500, lambda problem: 200 * len(problem.catalog) + problem.sets.products.values.nbytes
+)
 
 
 class Unmet(NamedTuple):
@@ -68,7 +63,8 @@ def yardstick_of(project: Project) -> Yardstick:
 
 def problem_of(project: Project, dataset: Dataset | None = None) -> Problem:
     """With the overrides applied and ignored searches left out. The same object comes back until an input changes."""
-    return _problem(_inputs(project, dataset))
+    dataset = dataset_of(project, dataset)
+    return _problems.fetch(_inputs(project, dataset), lambda: _problem(project, dataset))
 
 
 def problem_key(project: Project, dataset: Dataset | None = None) -> str:
@@ -77,8 +73,7 @@ def problem_key(project: Project, dataset: Dataset | None = None) -> str:
 
 
 def no_results(project: Project, dataset: Dataset | None = None) -> NoResults:
-    inputs = _inputs(project, dataset)
-    sets = _sets(inputs.sets, inputs.overrides)
+    sets = problem_of(project, dataset).sets
     empty = np.flatnonzero(sets.products.sizes == 0)
     empty = empty[np.argsort(-sets.weights[empty], kind="stable")]
     return NoResults(sets.texts[empty], sets.weights[empty], float(sets.weights.sum() or 1))
@@ -94,29 +89,19 @@ def results_source(project: Project, dataset: Dataset | None = None) -> str:
     return "your uploaded results"
 
 
-def _inputs(project: Project, dataset: Dataset | None) -> _Inputs:
+def _inputs(project: Project, dataset: Dataset | None) -> str:
+    """Everything that a Problem depends on: the names of immutable files, and the user's choices."""
     dataset = dataset_of(project, dataset)
-    return _Inputs(
-        dataset.catalog.file.name,
-        dataset.sets.file.name,
-        dataset.existing.file.name if dataset.existing else None,
-        json.dumps(project.search_overrides, sort_keys=True),
-        json.dumps(project.importance, sort_keys=True),
-    )
+    files = [snapshot and snapshot.file.name for snapshot in (dataset.catalog, dataset.sets, dataset.existing)]
+    return json.dumps([files, project.search_overrides, project.importance], sort_keys=True)
 
 
-@lru_cache(maxsize=8)
-def _problem(inputs: _Inputs) -> Problem:
-    catalog = load_stored(inputs.catalog)
+def _problem(project: Project, dataset: Dataset) -> Problem:
+    catalog, sets = dataset.catalog.load(), dataset.sets.load()
     # Estimated before the overrides, so that reweighing one search does not move every tree's unimportance.
-    importance = effective_importance(Importance(**json.loads(inputs.importance)), catalog, _sets(inputs.sets, "{}"))
-    existing = load_stored(inputs.existing) if inputs.existing else None
-    return Problem(catalog, _sets(inputs.sets, inputs.overrides), existing, importance)
-
-
-@lru_cache(maxsize=8)
-def _sets(name: str, overrides: str) -> Sets:
-    return overridden(load_stored(name), json.loads(overrides))
+    importance = effective_importance(Importance(**deepcopy(project.importance)), catalog, sets)
+    existing = dataset.existing.load() if dataset.existing else None
+    return Problem(catalog, overridden(sets, project.search_overrides), existing, importance)
 
 
 def overridden(sets: Sets, overrides: dict[str, dict[str, Any]]) -> Sets:

@@ -8,12 +8,14 @@ from typing import Any, NamedTuple
 import numpy as np
 from django.db.models import QuerySet
 
+from algorithms.branch import Branch
 from algorithms.demand.coverage import measure
 from algorithms.demand.sets import Sets
 from algorithms.diff import diff
 from algorithms.editing.patches import patched
 from algorithms.settings import BuildSettings
 from algorithms.tree import ROOT, Tree
+from taxonomy_app.errors import Stale
 from taxonomy_app.files.arrays import unpack
 from taxonomy_app.models import Job, Proposal, Revision, Taxonomy
 from taxonomy_app.reports.category import shared_with
@@ -47,7 +49,7 @@ class Adjustable(NamedTuple):
 
 @dataclass(frozen=True)
 class Review:
-    """A proposal, against the revision that it was made on."""
+    """What accepting a proposal would do."""
 
     price: Price
     added: list[str]
@@ -112,12 +114,22 @@ def running_job(taxonomy: Taxonomy, category: int) -> Job | None:
     return taxonomy.project.jobs.active().filter(arguments__tree=taxonomy.pk, arguments__category=category).last()
 
 
-def proposed_tree(proposal: Proposal) -> Tree:
-    return patched(tree_of(proposal.base), [unpack(proposal.patch)])
+def proposed_tree(proposal: Proposal, revision: Revision) -> Tree:
+    """The revision's tree with the proposed subtree in it. Edits elsewhere since the run do not matter."""
+    base, category = proposal.base, proposal.category
+    then, now = tree_of(base), tree_of(revision)
+    old, branch = Branch(then, then.position(category)), Branch(now, int(now.positions([category])[0]))
+    if base.dataset.catalog_id != revision.dataset.catalog_id or branch.category < 0 or not _untouched(old, branch):
+        raise Stale("This part of the tree has changed since the proposal was made, so it no longer fits.")
+    proposed = patched(then, [unpack(proposal.patch)])
+    subtree = Branch(proposed, proposed.position(category)).tree
+    ids = subtree.labels.ids
+    unused = np.where(ids < base.next_id, ids, ids + revision.next_id - base.next_id)
+    return branch.replaced_by(subtree.relabelled(ids=unused))
 
 
-def review(proposal: Proposal) -> Review:
-    before, new = state_of(proposal.base), proposed_tree(proposal)
+def review(proposal: Proposal, revision: Revision) -> Review:
+    before, new = state_of(revision), proposed_tree(proposal, revision)
     changes = diff(before.tree, new, related=True)
     old_names, names = before.tree.labels.names, new.labels.names
     return Review(
@@ -130,3 +142,16 @@ def review(proposal: Proposal) -> Review:
         subtree=sketch(new, new.position(proposal.category), before.tree),
         unchanged=not unpack(proposal.patch).size,
     )
+
+
+def _untouched(old: Branch, new: Branch) -> bool:
+    """Whether a run on one is a run on the other: the same contents, and as much room for levels and branches."""
+
+    def facts(branch: Branch) -> list[Any]:
+        tree, whole = branch.tree, branch.whole
+        beneath = [column[1:] for column in tree.labels.columns().values()]
+        homes = whole.homes.sizes[branch.products]
+        return [branch.products, homes, tree.parent, tree.own.offsets, tree.own.values, *beneath]
+
+    has_room = new.whole.depth[new.category] <= old.whole.depth[old.category] and not new.whole.sealed[new.category]
+    return bool(has_room) and all(map(np.array_equal, facts(old), facts(new)))

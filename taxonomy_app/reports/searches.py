@@ -6,17 +6,16 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import count
-from threading import Lock
 from typing import NamedTuple
 
 import numpy as np
-from cachetools import LRUCache, cached
 
 from algorithms.arrays import Flags, Ints, Longs
 from algorithms.demand.log import folded
 from algorithms.demand.merging import near_duplicates
 from algorithms.demand.preparation import Ledger, Step, find_products
 from algorithms.remembered import remembered
+from taxonomy_app.caching import Cache
 from taxonomy_app.models import Project, Upload
 from taxonomy_app.reports.datasets import Recipe, uploads_in_use
 from taxonomy_app.reports.outline import having_words
@@ -37,6 +36,7 @@ FILTERS = STATUSES | {
     Step.MERGED.value: "Merged for building",
     "adjusted": "Adjusted by you",
 }
+_mergers: Cache[dict[str, str]] = Cache(50, lambda leaders: 200 * len(leaders))
 
 
 @dataclass(frozen=True)
@@ -170,7 +170,9 @@ class SearchTable:
     @cached_property
     def _leaders(self) -> dict[str, str]:
         spared = frozenset(self.curation.restored.get(Step.MERGED, ()))
-        return _merged(self.project, spared) if self.preparation.merge_similar else {}
+        if not self.preparation.merge_similar:
+            return {}
+        return _mergers.fetch((problem_key(self.project), spared), lambda: _merged(self.project, spared))
 
     @cached_property
     def _restored(self) -> dict[str, set[str]]:
@@ -201,7 +203,6 @@ def _rows_by_key(ledger: Ledger) -> dict[str, int]:
     return dict(zip(map(folded, ledger.texts), count()))
 
 
-@cached(LRUCache(4), key=lambda project, spared: problem_key(project), lock=Lock())
 def _merged(project: Project, spared: frozenset[str]) -> dict[str, str]:
     """Per folded search that a build merges away, the one that stands for it."""
     sets = problem_of(project).sets

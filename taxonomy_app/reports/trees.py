@@ -4,54 +4,24 @@ Both are cached in each process, under keys that name their content. Another pro
 is ever invalidated, and nothing can be stale.
 """
 
-from collections.abc import Callable, Hashable
-from threading import Lock
-from typing import Generic, TypeVar, cast
-
-from cachetools import LRUCache
+from typing import cast
 
 from algorithms.editing.live import Live
 from algorithms.editing.patches import patched
 from algorithms.tree import Tree
+from taxonomy_app.caching import Cache
 from taxonomy_app.files.arrays import unpack
 from taxonomy_app.models import Project, Revision, Snapshot
 from taxonomy_app.reports.problem import problem_key, problem_of, yardstick_of
 
-Value = TypeVar("Value")
-CACHED_PRODUCTS = 12_000_000  # summed over the trees in one cache
-MOST_CACHED_TREES = 100
+TREE_BYTES = 32  # per product: a tree lists them by category, and their homes by product
 
-
-class TreeCache(Generic[Value]):
-    """Keeps the most recently used values: many of small catalogs, and a few of large ones."""
-
-    def __init__(self, products: Callable[[Value], int]) -> None:
-        def size(value: Value) -> int:
-            return min(max(products(value), CACHED_PRODUCTS // MOST_CACHED_TREES), CACHED_PRODUCTS // 3)
-
-        self._values: LRUCache[Hashable, Value] = LRUCache(CACHED_PRODUCTS, size)
-        self._lock = Lock()
-
-    def get(self, key: Hashable) -> Value | None:
-        with self._lock:
-            return self._values.get(key)
-
-    def put(self, key: Hashable, value: Value) -> Value:
-        with self._lock:
-            self._values[key] = value
-        return value
-
-    def clear(self) -> None:
-        with self._lock:
-            self._values.clear()
-
-
-trees: TreeCache[Tree] = TreeCache(lambda tree: tree.product_count)
-states: TreeCache[Live] = TreeCache(lambda state: state.tree.product_count)
+trees: Cache[Tree] = Cache(400, lambda tree: TREE_BYTES * tree.product_count)
+states: Cache[Live] = Cache(400, lambda state: TREE_BYTES * state.tree.product_count)
 
 
 def tree_of(revision: Revision) -> Tree:
-    return trees.get(revision.state) or trees.put(revision.state, _replay(revision))
+    return trees.fetch(revision.state, lambda: _replay(revision))
 
 
 def state_of(revision: Revision) -> Live:

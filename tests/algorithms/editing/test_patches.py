@@ -1,5 +1,4 @@
 import json
-from io import BytesIO
 from itertools import pairwise
 
 import numpy as np
@@ -8,7 +7,7 @@ from algorithms.arrays import objects
 from algorithms.editing import edits
 from algorithms.editing.patches import Patch, patched
 from algorithms.rules import Rule
-from taxonomy_app.files.arrays import read_arrays, write_arrays
+from taxonomy_app.files.arrays import pack, unpack
 from tests.algorithms.editing.shops import assert_same, tree_of
 from tests.oracles import random_tree
 
@@ -16,9 +15,7 @@ WIDE = tree_of({"": []} | {f"Aisle {n}": [n] for n in range(400)})
 
 
 def stored(patch):
-    file = BytesIO()
-    write_arrays(patch, file)
-    return read_arrays(BytesIO(file.getvalue()))
+    return unpack(pack(patch))
 
 
 def unrelated_tree(rng):

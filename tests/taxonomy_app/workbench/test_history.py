@@ -2,7 +2,6 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict
 from threading import Barrier
 
-import numpy as np
 import pytest
 from django.db import connection
 
@@ -150,10 +149,3 @@ def test_undo_stops_at_a_new_catalog_and_older_versions_keep_their_own(desk):
         desk.undo()
     forget_cached_trees()
     assert (trees.state_of(old).tree.product_count, desk.tree.product_count) == (60, 55)
-
-
-def test_the_cache_holds_only_a_few_large_trees():
-    cache = trees.TreeCache(len)
-    for key in range(10):
-        cache.put(key, np.broadcast_to(0, trees.CACHED_PRODUCTS // 4))
-    assert [key for key in range(10) if cache.get(key) is not None] == [6, 7, 8, 9]

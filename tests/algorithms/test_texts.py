@@ -1,0 +1,33 @@
+from hypothesis import given
+from hypothesis import strategies as st
+
+from algorithms import texts as module
+from algorithms.texts import Texts
+
+text = st.text(st.sampled_from("aAsßİé\n\0 😀\ud800"), max_size=4)
+lists = st.lists(text, max_size=40)
+
+
+@given(lists, st.slices(40))
+def test_texts_read_like_the_list_that_they_were_made_of(plain, part):
+    texts = Texts.of(plain)
+    assert list(texts) == [texts[row] for row in range(-len(plain), 0)] == plain
+    assert texts[part] == plain[part]
+
+
+@given(lists, lists)
+def test_positions_are_those_of_a_dictionary(plain, others):
+    known = {entry: row for row, entry in enumerate(plain)}
+    assert Texts.of(plain).positions(others + plain).tolist() == [known.get(entry, -1) for entry in others + plain]
+
+
+@given(lists, text.filter(lambda word: word.split() == [word]))
+def test_a_word_is_found_in_any_case(plain, word):
+    assert Texts.of(plain).containing(word).tolist() == [word.casefold() in entry.casefold() for entry in plain]
+
+
+def test_nothing_is_lost_between_blocks(monkeypatch):
+    monkeypatch.setattr(module, "_BLOCK", 2)
+    plain = ["Straße", "", "b", "STRASSE", "c"]
+    assert list(Texts.of(plain)) == plain
+    assert Texts.of(plain).containing("ss").tolist() == [True, False, False, True, False]
