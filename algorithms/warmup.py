@@ -5,6 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from algorithms.arrays import Rows
+from algorithms.attributes.rebuild import rebuild
 from algorithms.build import build
 from algorithms.catalog import Attribute, Catalog
 from algorithms.demand.sets import Sets
@@ -16,7 +17,7 @@ from algorithms.publishing.clustering import cluster
 from algorithms.publishing.finish import finish
 from algorithms.publishing.words import title_vectors
 from algorithms.settings import BuildSettings, Yardstick
-from algorithms.tree import Tree
+from algorithms.tree import ROOT, Tree
 
 COLOURS, KINDS = ["Red", "Blue", "Green"], ["Shirt", "Shoe", "Hat", "Bag"]
 
@@ -41,6 +42,11 @@ def _cover(shop: Problem) -> object:
     return cover(live, shop.sets.take(np.array([0])), BuildSettings(), first_id=2)
 
 
+def _rebuild(shop: Problem) -> object:
+    settings = BuildSettings(algorithm="attribute", page_size=4).resolved(has_searches=False)
+    return rebuild(build(shop, settings).tree, ROOT, "kind", shop.catalog, settings)
+
+
 def _publish(shop: Problem) -> object:
     """Clustering, leftovers, a limit that costs categories, and a catalog with a new product."""
     cluster(title_vectors(shop.catalog.titles), np.ones(4), 2)
@@ -55,6 +61,7 @@ STEPS: list[Callable[[Problem], object]] = [
     _builder("attribute"),
     _builder("c45"),
     _cover,
+    _rebuild,
     _publish,
     lambda shop: shop.catalog.packed_ids.containing("1"),
 ]

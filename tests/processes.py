@@ -25,7 +25,7 @@ def wait_for(condition, seconds=120):
 
 
 def environment(**variables):
-    inherited = {name: value for name, value in os.environ.items() if name != "DJANGO_SETTINGS_MODULE"}
+    inherited = {name: value for name, value in os.environ.items() if not name.startswith("DJANGO_")}
     return inherited | {name: str(value) for name, value in variables.items()}
 
 
