@@ -49,6 +49,25 @@ document.addEventListener(
   true,
 );
 
+// A form that is on its way is not sent again by a double click. On `window`, this runs after htmx has taken its own.
+window.addEventListener("submit", (event) => {
+  const form = event.target;
+  if (event.defaultPrevented || form.method !== "post") return;
+  if (form.matches(".sending")) event.preventDefault();
+  form.classList.add("sending");
+});
+
+// The back button brings a page back as it was left.
+window.addEventListener("pageshow", () => {
+  for (const form of document.querySelectorAll(".sending")) form.classList.remove("sending");
+  for (const input of document.querySelectorAll("[type=file][data-autosubmit]")) input.value = "";
+});
+
+document.addEventListener("change", ({ target }) => {
+  if (!target.matches("[data-tick-all]")) return;
+  for (const box of target.closest("table").querySelectorAll("tbody .tick input")) box.checked = target.checked;
+});
+
 document.addEventListener("change", ({ target }) => {
   if (target.closest("[data-autosubmit]")) target.form.requestSubmit();
 });
