@@ -1,4 +1,4 @@
-"""Array types, and the ragged array that holds every one-to-many relation."""
+"""Array types and helpers, and `Rows`: the ragged array that holds every one-to-many relation."""
 
 from __future__ import annotations
 
@@ -10,6 +10,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy import sparse
+
+from algorithms.errors import Refused
 
 Ints = NDArray[np.int32]
 Longs = NDArray[np.int64]
@@ -25,6 +27,11 @@ def objects(items: Iterable[Any]) -> Objects:
 
 def offsets_of(sizes: ArrayLike) -> Longs:
     return np.concatenate(([0], np.cumsum(sizes, dtype=np.int64)))
+
+
+def require_amounts(values: Floats, what: str) -> None:
+    if not (np.isfinite(values) & (values >= 0)).all():
+        raise Refused(f"{what} must be a number of 0 or more.")
 
 
 def flags_of(chosen: ArrayLike, count: int) -> Flags:

@@ -4,6 +4,7 @@ from dataclasses import replace
 from pkgutil import resolve_name
 
 from algorithms.demand.candidates import with_candidates
+from algorithms.errors import Refused
 from algorithms.problem import Builder, Built, Problem, Progress, silent
 from algorithms.settings import BuildSettings
 from algorithms.tree import Tree
@@ -22,13 +23,19 @@ BUILDERS = {
     "c45": "algorithms.attributes.builders:build_c45",
 }
 STEERED = ("demand", "ctcr", "cct", "ic-q")  # by sets, and so by candidates too
+FROM_SCRATCH = ("ctcr", "cct", "ic-q", "ic-s", "existing")  # these cannot start from a given tree
 
 
 def build(
     problem: Problem, settings: BuildSettings | None = None, progress: Progress = silent, start: Tree | None = None
 ) -> Built:
-    """Build a valid tree that holds every product, optionally improving on `start`."""
+    """Build a valid tree that holds every product.
+
+    `demand` improves on `start`, and the attribute builders split its leaves. Either way its locks hold.
+    """
     settings = (settings or BuildSettings()).resolved(has_searches=len(problem.sets.products.values) > 0)
+    if start is not None and settings.algorithm in FROM_SCRATCH:
+        raise Refused(f"The algorithm “{settings.algorithm}” cannot start from a tree. Re-run the tree instead.")
     builder: Builder = resolve_name(BUILDERS[str(settings.algorithm)])
     steered = with_candidates(problem, settings) if settings.algorithm in STEERED else problem
     built = builder(steered, settings, progress, start)

@@ -1,4 +1,4 @@
-"""The condition on an attribute that a category stands for."""
+"""The condition on an attribute that a category stands for, and the name that such a category gets."""
 
 from __future__ import annotations
 

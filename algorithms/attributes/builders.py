@@ -6,10 +6,11 @@ from collections.abc import Callable
 
 import numpy as np
 
-from algorithms.arrays import Ints, Longs
+from algorithms.arrays import Ints, Longs, flags_of
+from algorithms.attributes.cost import clicks_beneath, traffic_of
 from algorithms.attributes.gencat import arbitrary, improving, largest_gain
-from algorithms.attributes.ground import Ground
-from algorithms.attributes.growth import Grown, Nodes
+from algorithms.attributes.growth import Forest, Nodes
+from algorithms.attributes.run import Run
 from algorithms.attributes.search import Search, best_attributes
 from algorithms.attributes.splits import Tally
 from algorithms.attributes.table import Table
@@ -22,12 +23,17 @@ from algorithms.tree import Tree
 WIDTHS = {"quick": 2, "standard": 3, "thorough": 4}
 WORK = {"quick": 2e7, "standard": 2e8, "thorough": 2e9}
 EXACT_WORK = {"quick": 2e8, "standard": 2e9, "thorough": 2e10}
+MEMO_SLOTS, EXACT_MEMO_SLOTS = 2**16, 2**22
+LEAF_PAGES = 5  # in a real shop, a category this long stays whole if paging through it costs less than a split
 
 
 def build_attribute(
     problem: Problem, settings: BuildSettings, progress: Progress = silent, start: Tree | None = None
 ) -> Built:
-    return _build(_searched, problem, settings, progress, start)
+    """The default for a catalog with no searches. A root on its own, and the leaves of `start`, are always split."""
+    return _build(
+        lambda run: _searched(run, start is not None or len(run.top) == 1), problem, settings, progress, start
+    )
 
 
 def build_gencat(
@@ -39,67 +45,80 @@ def build_gencat(
 def build_c45(
     problem: Problem, settings: BuildSettings, progress: Progress = silent, start: Tree | None = None
 ) -> Built:
-    return _build(lambda ground: [ground.grow("Splitting", largest_gain)], problem, settings, progress, start)
+    return _build(lambda run: [run.grow("Splitting", largest_gain)], problem, settings, progress, start)
 
 
 def build_attribute_exact(
     problem: Problem, settings: BuildSettings, progress: Progress = silent, start: Tree | None = None
 ) -> Built:
     """The best tree of one link per value, if the effort's work suffices to prove it. Otherwise the best found."""
-    ground = Ground(top_of(problem, settings, start), problem, settings, progress)
-    unhindered = start is not None or len(ground.top) == 1  # keeping today's categories is not the user's constraint
-    if ground.is_bare:
-        return Built(ground.top, optimal=unhindered)
-    search = Search.of(ground.table, ground.deepest, 2**22, int(EXACT_WORK[settings.effort]))
-    grown = _search(ground, search, len(ground.attributes), len(ground.products))
+    run = Run(top_of(problem, settings, start), problem, settings, progress)
+    # A proof holds beneath a top that the user gave, but today's categories were our choice.
+    provable = start is not None or len(run.top) == 1
+    if not run.can_split:
+        return Built(run.top, optimal=provable)
+    search = Search.of(run.table, run.deepest, EXACT_MEMO_SLOTS, int(EXACT_WORK[settings.effort]))
+    forest = _search(run, search, len(run.attributes), len(run.products))
     if search.work[0] >= 0:
-        return Built(ground.tree(grown), optimal=unhindered and ground.is_the_papers_model)
-    return Built(ground.best_tree(grown, *_searched(ground)))
+        return Built(run.tree(forest), optimal=provable and run.is_the_papers_model)
+    return Built(run.best_tree(forest, *_searched(run, must_split=provable)))
 
 
 def subdivide(tree: Tree, problem: Problem, settings: BuildSettings, progress: Progress = silent) -> Tree:
-    """Split the leaves that overflow a page. Every category keeps its products, so no search loses its cover."""
-    ground = Ground(tree, problem, settings, progress)
-    return tree if ground.is_bare else ground.best_tree(*_searched(ground))
+    """Split the leaves that overflow a page, unless that adds clicks.
+
+    Every category keeps its products, so no search loses its cover.
+    """
+    run = Run(tree, problem, settings, progress)
+    if not run.can_split:
+        return tree
+    split, traffic = run.best_tree(*_searched(run)), traffic_of(problem.catalog)
+    before, after = (clicks_beneath(version, traffic, settings.page_size) for version in (tree, split))
+    leaves = split.positions(tree.labels.ids[run.leaves])
+    dearer = flags_of(leaves[after[leaves] > before[run.leaves] * (1 + 1e-9)], len(split))
+    return split.without(split.path_sums(dearer) > dearer) if dearer.any() else split
 
 
 def _build(
-    method: Callable[[Ground], list[Grown]],
+    method: Callable[[Run], list[Forest]],
     problem: Problem,
     settings: BuildSettings,
     progress: Progress,
     start: Tree | None,
 ) -> Built:
-    ground = Ground(top_of(problem, settings, start), problem, settings, progress)
-    return Built(ground.top if ground.is_bare else ground.best_tree(*method(ground)))
+    run = Run(top_of(problem, settings, start), problem, settings, progress)
+    return Built(run.best_tree(*method(run)) if run.can_split else run.top)
 
 
-def _gencat(ground: Ground) -> list[Grown]:
-    initial = ground.grow("Making a first tree", arbitrary(ground.settings.seed))
-    return [initial if ground.stopped else ground.grow("Improving", improving(initial))]
+def _gencat(run: Run) -> list[Forest]:
+    initial = run.grow("Making a first tree", arbitrary(run.settings.seed))
+    return [initial if run.stopped else run.grow("Improving", improving(initial))]
 
 
-def _searched(ground: Ground) -> list[Grown]:
+def _searched(run: Run, must_split: bool = False) -> list[Forest]:
     """Search the nodes that are small enough for the effort, and be greedy above them. With work to spare, offer
     the result after Improve too, and GENCAT's.
     """
-    table, effort = ground.table, ground.settings.effort
+    table, effort = run.table, run.settings.effort
     passes = WORK[effort] / table.values.size
     # Searching a node of n pages takes about n ** 0.8 passes over its cells.
-    largest = int(min(max(passes**1.25, 16) * table.page_size, len(ground.products)))
-    search = Search.of(table, ground.deepest, 2**16, np.iinfo(np.int64).max)
-    forests = [_search(ground, search, WIDTHS[effort], largest)]
-    if passes >= 20 and not ground.stopped:
-        forests.append(ground.grow("Improving", improving(forests[0])))
-    if passes >= 200 and not ground.stopped:
-        forests += _gencat(ground)
+    largest = int(min(max(passes**1.25, 16) * table.page_size, len(run.products)))
+    longest_leaf = LEAF_PAGES * table.page_size * table.tidy
+    if must_split:
+        longest_leaf = min(longest_leaf, int(run.top.sizes[run.leaves].min()) - 1)
+    search = Search.of(table, run.deepest, MEMO_SLOTS, np.iinfo(np.int64).max, longest_leaf)
+    forests = [_search(run, search, WIDTHS[effort], largest)]
+    if passes >= 20 and not run.stopped:
+        forests.append(run.grow("Improving", improving(forests[0], longest_leaf)))
+    if passes >= 200 and not run.stopped:
+        forests += _gencat(run)
     return forests
 
 
-def _search(ground: Ground, search: Search, width: int, largest: int) -> Grown:
+def _search(run: Run, search: Search, width: int, largest: int) -> Forest:
     def choose(table: Table, tally: Tally, rows: Ints, nodes: Nodes) -> Longs:
-        if ground.stopped:
+        if run.stopped:
             search.work[0] = -1
         return best_attributes(table, tally, rows, nodes, search, width, largest)
 
-    return ground.grow("Choosing attributes", choose)
+    return run.grow("Choosing attributes", choose)

@@ -25,7 +25,7 @@ class Browsing(NamedTuple):
     unimportance: float | None  # None without part-worths
 
 
-class Shoppers(NamedTuple):
+class Traffic(NamedTuple):
     """Products, most popular first, and the share of all visits that each one gets."""
 
     products: Ints
@@ -34,15 +34,15 @@ class Shoppers(NamedTuple):
 
 def browsing_cost(tree: Tree, catalog: Catalog, importance: Importance, yardstick: Yardstick) -> Browsing:
     costs = LinkCosts(catalog, importance, yardstick)
-    clicks, unimportance = total_costs(tree, shoppers_of(catalog), costs, yardstick.page_size)
+    clicks, unimportance = total_costs(tree, traffic_of(catalog), costs, yardstick.page_size)
     return Browsing(float(clicks), float(unimportance) if importance.measured else None)
 
 
 @remembered
-def shoppers_of(catalog: Catalog) -> Shoppers:
+def traffic_of(catalog: Catalog) -> Traffic:
     popularity = catalog.popularity if catalog.popularity.any() else np.ones(len(catalog))
     products = np.argsort(-popularity, kind="stable").astype(np.int32)
-    return Shoppers(products, popularity[products] / popularity.sum())
+    return Traffic(products, popularity[products] / popularity.sum())
 
 
 class LinkCosts(dict[Rule | None, float]):
@@ -52,9 +52,8 @@ class LinkCosts(dict[Rule | None, float]):
         self.m = importance.m(yardstick.m)
         self._worths = importance.part_worths
         self._attributes = {attribute.name: attribute for attribute in catalog.attributes}
-        self._running: dict[
-            str, tuple[Floats, Floats]
-        ] = {}  # per attribute, its numbers and running sums of their worth
+        # Per numeric attribute, its numbers and the running sums of their part-worths.
+        self._running: dict[str, tuple[Floats, Floats]] = {}
 
     def __missing__(self, rule: Rule | None) -> float:
         self[rule] = self.m - (self._worth(rule) if rule and rule.attribute in self._worths else 0)
@@ -84,24 +83,33 @@ class LinkCosts(dict[Rule | None, float]):
         return float(sums[stop] - sums[start]) / max(stop - start, 1)
 
 
-def total_costs(tree: Tree, shoppers: Shoppers, costs: LinkCosts, page_size: int) -> Floats:
-    """Clicks and unimportance from the root down, each weighted by the shoppers' shares."""
-    visits, paging = _visits(*shoppers, tree.homes.offsets, tree.homes.values, len(tree), page_size)
-    childless = np.bincount(tree.parent[1:], minlength=len(tree)) == 0
-    plain_clicks = paging + visits[~(childless & (tree.own.sizes == 1))].sum()
-    passing = tree.subtree_sums(visits)[1:]
-    links = (passing * costs.of(tree.labels.rules[1:])).sum()
-    return np.array([passing.sum() + plain_clicks, links + costs.m * plain_clicks])
+def total_costs(tree: Tree, traffic: Traffic, costs: LinkCosts, page_size: int) -> Floats:
+    """Clicks and unimportance from the root down, weighted by the traffic."""
+    entering, listing = _clicks(tree, traffic, page_size)
+    links = (entering[1:] * costs.of(tree.labels.rules[1:])).sum()
+    return np.array([entering[1:].sum() + listing.sum(), links + costs.m * listing.sum()])
+
+
+def clicks_beneath(tree: Tree, traffic: Traffic, page_size: int) -> Floats:
+    """Per category, the clicks that its visitors make once they are in it."""
+    entering, listing = _clicks(tree, traffic, page_size)
+    return tree.subtree_sums(entering + listing) - entering
+
+
+def _clicks(tree: Tree, traffic: Traffic, page_size: int) -> tuple[Floats, Floats]:
+    """Per category, the clicks on the link to it, and those on its pages and own products."""
+    visits, paging = _visits(*traffic, tree.homes.offsets, tree.homes.values, len(tree), page_size)
+    is_product_page = (np.bincount(tree.parent[1:], minlength=len(tree)) == 0) & (tree.own.sizes == 1)
+    return tree.subtree_sums(visits), paging + visits * ~is_product_page
 
 
 @kernel
 def _visits(
     products: Ints, shares: Floats, offsets: Longs, homes: Ints, category_count: int, page_size: int
-) -> tuple[Floats, float]:
-    """The share of visits that ends in each category, and the pages turned there in all."""
-    visits = np.zeros(category_count)
+) -> tuple[Floats, Floats]:
+    """Per category, the share of visits that ends there, and the pages that they turn."""
+    visits, paging = np.zeros(category_count), np.zeros(category_count)
     listed = np.zeros(category_count, np.int32)
-    paging = 0.0
     # Most products have one home, and one scattered read finds it sooner than two.
     only_home = np.empty(len(products), np.int32)
     for product in range(len(products)):
@@ -116,6 +124,6 @@ def _visits(
             share = shares[rank] / count
             visits[home] += share
             if listed[home] >= page_size:
-                paging += share * (listed[home] // page_size)
+                paging[home] += share * (listed[home] // page_size)
             listed[home] += 1
     return visits, paging

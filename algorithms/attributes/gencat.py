@@ -10,8 +10,8 @@ import math
 import numpy as np
 
 from algorithms.arrays import Floats, Ints, Longs
-from algorithms.attributes.growth import LEAF, Chooser, Grown, Nodes
-from algorithms.attributes.splits import Tally, partition, survey
+from algorithms.attributes.growth import LEAF, Chooser, Forest, Nodes
+from algorithms.attributes.splits import Tally, is_imposed, listing_cost, partition, survey
 from algorithms.attributes.table import Table
 from algorithms.compiled import kernel, lean_step
 
@@ -24,11 +24,11 @@ def arbitrary(seed: int) -> Chooser:
     return lambda table, tally, rows, nodes: _draw(table, tally, rows, nodes, random.random(len(nodes.begins)))
 
 
-def improving(tree: Grown) -> Chooser:
-    """One pass of Improve over a tree."""
+def improving(tree: Forest, longest_leaf: int = 0) -> Chooser:
+    """One pass of Improve over a tree. Up to `longest_leaf` rows stay together where no split costs less."""
     sums = np.zeros((len(tree.parent), 6))
     return lambda table, tally, rows, nodes: _improve(
-        table, tally, rows, nodes, tree.parent, tree.link_costs, tree.homes, sums
+        table, tally, rows, nodes, tree.parent, tree.link_costs, tree.homes, sums, longest_leaf
     )
 
 
@@ -94,14 +94,25 @@ def _cost_within(table: Table, rows: Ints, parent: Longs, link_costs: Floats, ho
 
 @kernel
 def _improve(
-    table: Table, tally: Tally, rows: Ints, nodes: Nodes, parent: Longs, link_costs: Floats, homes: Longs, sums: Floats
+    table: Table,
+    tally: Tally,
+    rows: Ints,
+    nodes: Nodes,
+    parent: Longs,
+    link_costs: Floats,
+    homes: Longs,
+    sums: Floats,
+    longest_leaf: int,
 ) -> Longs:
     chosen = np.empty(len(nodes.begins), np.int64)
     grouped, links, ends = np.empty(len(rows), np.int32), np.empty(len(rows), np.int32), np.empty(len(rows), np.int32)
     for node in range(len(chosen)):
         chosen[node], least = LEAF, np.inf
         held = rows[nodes.begins[node] : nodes.ends[node]]
-        for attribute in tally.choices[: survey(table, tally, held, np.int64(0), len(table.ranged))]:
+        count = survey(table, tally, held, np.int64(0), len(table.ranged))
+        if len(held) <= longest_leaf and not is_imposed(table, tally, count):
+            least = listing_cost(table, held)
+        for attribute in tally.choices[:count]:
             for index in range(len(held)):
                 grouped[index] = held[index]
             cost, begin = 0.0, 0

@@ -26,7 +26,7 @@ class Nodes(NamedTuple):
         return Nodes(*(column[nodes] for column in self))
 
 
-class Grown(NamedTuple):
+class Forest(NamedTuple):
     """A forest whose roots are the nodes that it grew from. They come first, and every parent before its children."""
 
     parent: Longs  # -1 for a root
@@ -40,7 +40,7 @@ class Grown(NamedTuple):
 Chooser = Callable[[Table, Tally, Ints, Nodes], Longs]  # per node an attribute, or LEAF; may reorder a node's rows
 
 
-def grow(table: Table, roots: Nodes, choose: Chooser) -> Grown:
+def grow(table: Table, roots: Nodes, choose: Chooser) -> Forest:
     """The roots share out the table's rows, which stand most popular first in each."""
     rows, tally = np.arange(len(table.weights), dtype=np.int32), Tally.of(table)
     count = len(roots.begins)
@@ -57,7 +57,7 @@ def grow(table: Table, roots: Nodes, choose: Chooser) -> Grown:
     parent, leaders, lows, link_costs = map(np.concatenate, zip(*parts, strict=True))
     homes = np.empty_like(leaf_at)
     homes[rows] = leaf_at
-    return Grown(parent, leaders, lows, link_costs, homes, _cost(table, rows, leaf_at, parent, link_costs))
+    return Forest(parent, leaders, lows, link_costs, homes, _cost(table, rows, leaf_at, parent, link_costs))
 
 
 @kernel

@@ -7,7 +7,7 @@ import numpy as np
 from scipy import sparse
 
 from algorithms.arrays import Floats
-from algorithms.attributes.cost import LinkCosts, Shoppers, shoppers_of, total_costs
+from algorithms.attributes.cost import LinkCosts, Traffic, total_costs, traffic_of
 from algorithms.attributes.estimate import effective_importance
 from algorithms.attributes.rebuild import Rebuilder
 from algorithms.attributes.roles import usable_attributes
@@ -64,11 +64,11 @@ class _Previewer:
         self.settings = rebuilder.settings
         importance = effective_importance(problem.importance, problem.catalog, problem.sets)
         self.link_costs = LinkCosts(problem.catalog, importance, self.settings)
-        shoppers = shoppers_of(problem.catalog)
-        numbers = branch.numbers[shoppers.products]
-        products, shares = numbers[numbers >= 0], shoppers.shares[numbers >= 0]
+        traffic = traffic_of(problem.catalog)
+        numbers = branch.numbers[traffic.products]
+        products, shares = numbers[numbers >= 0], traffic.shares[numbers >= 0]
         inside, everywhere = branch.tree.homes.sizes, branch.whole.homes.sizes[branch.products]
-        self.shoppers = Shoppers(products, shares * (inside / everywhere)[products])
+        self.traffic = Traffic(products, shares * (inside / everywhere)[products])
         self.straddling = np.flatnonzero(inside < everywhere)
         self.costs_before = self._costs(branch.tree)
         self.demand = _Demand(branch, scored_searches(problem.sets), self.settings)
@@ -84,7 +84,7 @@ class _Previewer:
         return Swap(attribute, self._metrics(rebuilt), links, tuple(excess.text for excess in passed.values()))
 
     def _costs(self, tree: Tree) -> Floats:
-        return total_costs(tree, self.shoppers, self.link_costs, self.settings.page_size)
+        return total_costs(tree, self.traffic, self.link_costs, self.settings.page_size)
 
     def _metrics(self, rebuilt: Tree) -> Metrics:
         branch, before = self.branch, self.before

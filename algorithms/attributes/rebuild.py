@@ -5,9 +5,9 @@ from dataclasses import replace
 import numpy as np
 
 from algorithms.arrays import Flags, Ints, Longs, Rows
+from algorithms.attributes.categories import link_labels
 from algorithms.attributes.growth import Nodes, grow
 from algorithms.attributes.importance import Importance
-from algorithms.attributes.sprouts import link_labels
 from algorithms.attributes.table import branch_room, places, tabulate
 from algorithms.branch import Branch
 from algorithms.catalog import Catalog
@@ -61,11 +61,11 @@ def _links(
     table = table._replace(page_size=min(table.page_size, max(len(source) - 1, 1)))
     tidy = table.fewest_rows > 1 and len(source) > settings.page_size
     for fewest_rows in (table.fewest_rows, 1) if tidy else (1,):
-        grown = grow(table._replace(fewest_rows=fewest_rows), everything, lambda *_: np.array([0]))
-        if len(grown.parent) > 2:
-            order = np.argsort(grown.leaders[1:])
-            labels = link_labels(grown, table, [attribute], catalog, first_id)
-            return Rows.from_pairs(grown.homes - 1, source, len(order)).take(order), labels.take(order)
+        forest = grow(table._replace(fewest_rows=fewest_rows), everything, lambda *_: np.array([0]))
+        if len(forest.parent) > 2:
+            order = np.argsort(forest.leaders[1:])
+            labels = link_labels(forest, table, [attribute], catalog, first_id)
+            return Rows.from_pairs(forest.homes - 1, source, len(order)).take(order), labels.take(order)
     raise Refused(f"“{attribute_label(name)}” does not tell these products apart.")
 
 

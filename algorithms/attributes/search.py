@@ -11,7 +11,7 @@ import numpy as np
 
 from algorithms.arrays import Floats, Ints, Longs
 from algorithms.attributes.growth import LEAF, Nodes
-from algorithms.attributes.splits import Tally, partition, sort_by, survey
+from algorithms.attributes.splits import Tally, is_imposed, listing_cost, partition, sort_by, survey
 from algorithms.attributes.table import Table
 from algorithms.compiled import Index, kernel, lean_step
 
@@ -30,10 +30,11 @@ class Search(NamedTuple):
     ends: Ints
     bounds: Floats
     scores: Floats  # per attribute
+    longest_leaf: int  # rows that stay together, where paging through them costs less than any split
     work: Longs  # one entry: the cells that may still be read before the search turns greedy
 
     @classmethod
-    def of(cls, table: Table, levels: int, slots: int, work: int) -> Self:
+    def of(cls, table: Table, levels: int, slots: int, work: int, longest_leaf: int = 0) -> Self:
         """`slots` is a power of two."""
         rows, attributes = table.values.shape
         cheapest = np.full(rows, table.click)
@@ -50,6 +51,7 @@ class Search(NamedTuple):
             np.zeros(stack, np.int32),
             np.zeros(stack),
             np.zeros(attributes),
+            longest_leaf,
             np.array([work]),
         )
 
@@ -78,17 +80,6 @@ def _rank(table: Table, tally: Tally, rows: Ints, ranked: Ints, bounds: Floats, 
 
 
 @lean_step
-def _listing_cost(table: Table, rows: Ints) -> float:
-    """Of two or more rows in a leaf."""
-    if len(rows) > table.page_size:
-        sort_by(rows, table.weights, -1.0)
-    cost = 0.0
-    for index in range(len(rows)):
-        cost += table.weights[rows[index]] * (1 + index // table.page_size)
-    return cost * table.click
-
-
-@lean_step
 def _solve(
     table: Table, tally: Tally, search: Search, rows: Ints, levels: int, width: int, limit: float, top: Index
 ) -> tuple[float, Index]:
@@ -102,8 +93,11 @@ def _solve(
     links, ends, bounds = search.links, search.ends, search.bounds
     count = _rank(table, tally, rows, links[top:], bounds[top:], search.scores) if levels else 0
     search.work[0] -= len(rows) * len(table.ranged)
-    best = limit if count else _listing_cost(table, rows)
-    chosen = np.int64(_TOO_DEAR if count else LEAF)
+    best, chosen = limit, np.int64(_TOO_DEAR)
+    if not count or (len(rows) <= search.longest_leaf and not is_imposed(table, tally, count)):
+        listing = listing_cost(table, rows)
+        if listing < limit or not count:
+            best, chosen = listing, np.int64(LEAF)
     first = top + len(table.ranged)
     for choice in range(min(count, width)):
         attribute = np.int64(links[top + choice])

@@ -215,6 +215,23 @@ def survey(table: Table, tally: Tally, rows: Ints, start: Index, stop: Index) ->
 
 
 @lean_step
+def is_imposed(table: Table, tally: Tally, choice_count: Index) -> bool:
+    """Whether the last survey left only a pinned or preferred attribute, which splits whatever that costs."""
+    return choice_count == 1 and tally.choices[0] < table.preferred
+
+
+@lean_step
+def listing_cost(table: Table, rows: Ints) -> float:
+    """The cost of leaving two or more rows in one category. Sorts them if they take several pages."""
+    if len(rows) > table.page_size:
+        sort_by(rows, table.weights, -1.0)
+    cost = 0.0
+    for index in range(len(rows)):
+        cost += table.weights[rows[index]] * (1 + index // table.page_size)
+    return cost * table.click
+
+
+@lean_step
 def partition(table: Table, tally: Tally, rows: Ints, attribute: Index, links: Ints, ends: Ints) -> int:
     """Sort surveyed rows by link, stably. Writes each link's leader and where its rows end; returns how many."""
     counts, leaders, spare = tally.counts, tally.leaders, tally.spare

@@ -9,7 +9,7 @@ from dataclasses import replace
 import numpy as np
 
 from algorithms.arrays import Flags, Floats, objects
-from algorithms.attributes.cost import Shoppers, shoppers_of
+from algorithms.attributes.cost import Traffic, traffic_of
 from algorithms.attributes.roles import usable_attributes
 from algorithms.attributes.table import reading_order
 from algorithms.problem import Problem
@@ -20,12 +20,13 @@ from algorithms.tree import ROOT, Labels, Tree
 def top_of(problem: Problem, settings: BuildSettings, start: Tree | None) -> Tree:
     """The fixed top categories: `start`, else today's, else only a root."""
     if start is not None:
-        return _with_remainders(start, settings)
+        tree = _with_remainders(start, settings)
+        return tree.without(too_many(tree, tree.labels.ids >= start.next_id, settings.max_categories))
     existing, importance = problem.existing, problem.importance
     pinned = any(attribute.name in importance.pinned for attribute in usable_attributes(problem.catalog, importance))
     if existing is None or pinned or settings.top_levels == 0:
         return Tree.flat(len(problem.catalog))
-    return _todays_top(existing, shoppers_of(problem.catalog), settings)
+    return _todays_top(existing, traffic_of(problem.catalog), settings)
 
 
 def open_categories(tree: Tree, settings: BuildSettings) -> Flags:
@@ -33,7 +34,7 @@ def open_categories(tree: Tree, settings: BuildSettings) -> Flags:
     return ~tree.sealed & (tree.own.sizes > settings.page_size) & (tree.depth < (settings.max_depth or np.inf))
 
 
-def _todays_top(existing: Tree, shoppers: Shoppers, settings: BuildSettings) -> Tree:
+def _todays_top(existing: Tree, traffic: Traffic, settings: BuildSettings) -> Tree:
     """Today's categories, without those that offer a shopper no choice, and within the shape limits."""
     sizes, above = existing.sizes, existing.sizes[existing.parent]
     idle = (sizes < max(settings.min_products, 1)) | (above <= settings.page_size) | (sizes == existing.product_count)
@@ -43,7 +44,7 @@ def _todays_top(existing: Tree, shoppers: Shoppers, settings: BuildSettings) -> 
     if settings.max_children == 1:
         return tree.without(tree.depth > 0)
     shares = np.empty(tree.product_count)
-    shares[shoppers.products] = shoppers.shares
+    shares[traffic.products] = traffic.shares
     while tree.children.sizes.max() > (settings.max_children or np.inf):
         visits = tree.subtree_sums(np.bincount(tree.own.owners(), shares[tree.own.values], len(tree)))
         tree = _indexed(tree, visits, settings.max_children or 0)
@@ -98,9 +99,8 @@ def _headings(parent: str, spans: list[tuple[str, str]]) -> list[str]:
 def _with_remainders(tree: Tree, settings: BuildSettings) -> Tree:
     """Where many products lie beside subcategories, give them one of their own, so that brands never join types."""
     widths = tree.children.sizes
-    parents = np.flatnonzero(
-        open_categories(tree, settings) & (widths > 0) & (widths < (settings.max_children or np.inf))
-    )
+    has_room = (widths > 0) & (widths < (settings.max_children or np.inf))
+    parents = np.flatnonzero(open_categories(tree, settings) & has_room & (tree.own.sizes >= settings.min_products))
     if not len(parents):
         return tree
     names = ["Other products" if parent == ROOT else f"Other {tree.labels.names[parent]}" for parent in parents]

@@ -4,8 +4,8 @@ import numpy as np
 from scipy import sparse
 
 from algorithms.arrays import Rows
-from algorithms.demand.clustering import dendrogram
 from algorithms.demand.condense import covering
+from algorithms.demand.dendrogram import dendrogram
 from algorithms.problem import Problem, Progress
 from algorithms.settings import BuildSettings
 from algorithms.tree import Tree

@@ -1,4 +1,7 @@
-"""The algorithms of Avron et al. as builders: run as published, then named, and shaped only if limits are given."""
+"""The algorithms of Avron et al. as builders: run as published, then named, and shaped only if limits are given.
+
+They take `start` only to share the signature of every builder: `build` refuses to pass them one.
+"""
 
 import numpy as np
 

@@ -5,10 +5,10 @@ from scipy import sparse
 
 from algorithms.arrays import Ints, Rows
 from algorithms.demand.assignment import assign_products
-from algorithms.demand.clustering import dendrogram
 from algorithms.demand.condense import condensed
 from algorithms.demand.conflicts import hubs, shared_products
 from algorithms.demand.ctcr import skeleton, worth_covering
+from algorithms.demand.dendrogram import dendrogram
 from algorithms.demand.sets import Sets
 from algorithms.problem import Progress, silent
 from algorithms.settings import BuildSettings

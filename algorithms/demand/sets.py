@@ -9,7 +9,8 @@ from enum import IntEnum
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from algorithms.arrays import Floats, Objects, Rows, objects
+from algorithms.arrays import Floats, Objects, Rows, objects, require_amounts
+from algorithms.errors import Refused
 
 
 class Source(IntEnum):
@@ -40,8 +41,13 @@ class Sets:
     def from_ids(cls, results: Mapping[str, tuple[Sequence[str], float]], ids: Sequence[str]) -> Sets:
         """From `{text: (product ids, weight)}`, over a catalog with these ids."""
         position = {product: index for index, product in enumerate(ids)}
-        products = Rows.from_lists([[position[product] for product in found] for found, _ in results.values()])
-        return cls.of(list(results), products, [weight for _, weight in results.values()])
+        try:
+            products = Rows.from_lists([[position[product] for product in found] for found, _ in results.values()])
+        except KeyError as unknown:
+            raise Refused(f"The catalog has no product {unknown}.") from None
+        sets = cls.of(list(results), products, [weight for _, weight in results.values()])
+        require_amounts(sets.weights, "A search’s weight")
+        return sets
 
     @classmethod
     def none(cls) -> Sets:

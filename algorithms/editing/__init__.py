@@ -1,1 +1,5 @@
-"""Changing a tree: edits, patches, live metrics and re-runs. Each takes a tree and returns another."""
+"""Changing a tree. Trees are immutable, so each change takes one and returns another.
+
+The user's verbs are in `edits`, `cover` and `rerun`. They check `locks`, and are made of `reshaping`, `fitting` and
+`relocking`. `live` measures the result, and `patches` stores it as a difference.
+"""

@@ -16,7 +16,7 @@ from algorithms.diff import diff
 from algorithms.editing.fitting import fitted
 from algorithms.editing.live import Live
 from algorithms.editing.locks import locks_broken
-from algorithms.editing.surgery import held_by_locks, reparented, with_child, with_true_rules
+from algorithms.editing.reshaping import held_by_locks, reparented, with_child, with_true_rules
 from algorithms.errors import Refused
 from algorithms.publishing.wording import tidy
 from algorithms.settings import BuildSettings

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 from algorithms.arrays import Ints, flags_of
 from algorithms.catalog import Catalog
 from algorithms.editing.locks import locked_refusal, require_locks_kept, require_unlocked, require_unsealed
-from algorithms.editing.surgery import carved, reparented, with_child, with_true_rules
+from algorithms.editing.reshaping import gathered, reparented, with_child, with_true_rules
 from algorithms.errors import Refused
 from algorithms.tree import ROOT, Lock, Tree
 
@@ -69,7 +69,7 @@ def split_by_search(tree: Tree, category: int, found: Ints, name: str, first_id:
     """Gather those of a category's products that a search found in a new subcategory, with the id `first_id`."""
     node = tree.position(category)
     require_unsealed(tree, node)
-    split = carved(tree, node, found, _tidy(name), first_id)
+    split = gathered(tree, node, found, _tidy(name), first_id)
     child = split.position(first_id)
     if not split.sizes[child]:
         raise Refused(f"The search finds no product in “{tree.labels.names[node]}” that is free to move.")

@@ -1,10 +1,10 @@
-"""Keeping locked categories through a build by an algorithm that knows nothing of locks."""
+"""Keeping locked categories through a re-run: cutting homes down to new bounds, and putting locked parts back."""
 
 import numpy as np
 
 from algorithms.arrays import Flags, Ints, Rows
 from algorithms.catalog import Catalog
-from algorithms.editing.surgery import held_by_locks, with_true_rules
+from algorithms.editing.reshaping import held_by_locks, with_true_rules
 from algorithms.tree import ROOT, Tree
 
 

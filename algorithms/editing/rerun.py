@@ -12,7 +12,7 @@ from algorithms.demand.similarity import SCALE, scaled_thresholds
 from algorithms.diff import adopt
 from algorithms.editing.locks import fingerprints, require_unsealed
 from algorithms.editing.relocking import with_locked_parts, within_bounds
-from algorithms.editing.surgery import held_by_locks
+from algorithms.editing.reshaping import held_by_locks
 from algorithms.errors import Refused
 from algorithms.problem import Problem, Progress, silent
 from algorithms.publishing.finish import label
@@ -78,7 +78,8 @@ def _subproblem(branch: Branch, problem: Problem, yardstick: Yardstick) -> Probl
 def _sets_at_stake(branch: Branch, sets: Sets, yardstick: Yardstick) -> Sets:
     """The sets that only a category inside the branch can cover, cut down to its products.
 
-    A set that reaches outside gets a higher threshold, such that a cover of the part is a cover of the whole.
+    A set that reaches outside gets a higher threshold, such that a cover of the part is a cover of the whole. That
+    errs on the safe side, so it stops at what today's cover reaches, which the run would otherwise give up as lost.
     """
     parts = branch.cut(sets.products)
     sizes, part_sizes = sets.products.sizes, parts.sizes
@@ -94,7 +95,11 @@ def _sets_at_stake(branch: Branch, sets: Sets, yardstick: Yardstick) -> Sets:
     elsewhere = today.covered & ((today.category <= branch.category) | (today.category > branch.span[-1]))
     if yardstick.graded:
         elsewhere &= today.similarity >= part_sizes[rows] / sizes[rows]
-    return replace(sets, products=parts, thresholds=thresholds).take(rows[~elsewhere])
+    at_stake = replace(sets, products=parts, thresholds=thresholds).take(rows[~elsewhere])
+    inside = measure(branch.tree, at_stake, yardstick)
+    overlooked = today.covered[~elsewhere] & ~inside.covered
+    reached = np.floor(inside.similarity * SCALE) / SCALE
+    return replace(at_stake, thresholds=np.where(overlooked, reached, at_stake.thresholds))
 
 
 def _cut_down(existing: Tree, branch: Branch) -> Tree:

@@ -67,7 +67,7 @@ class _Grouping:
             count = np.searchsorted(held, len(categories))
             inside, loose = categories[held[:count]], entries[held[count:] - len(categories)]
             if len(loose) or len(inside) > 1:
-                appeal = self.appeal[inside].sum() + len(loose) / self.tree.product_count
+                appeal = self.appeal[inside].sum() + len(loose) / max(self.tree.product_count, 1)
                 last = number >= len(split.names) - split.trailing
                 self.new.append((node, group_name, -number if last else appeal))
                 made.append(

@@ -1,11 +1,13 @@
 """Trees from attributes: the experiments of Sung et al. (2002), and the default builder's quality and speed."""
 
-from functools import cache
+import timeit
+from functools import cache, partial
 
 import numpy as np
 
 from algorithms.attributes.importance import Importance
 from algorithms.build import build
+from algorithms.catalog import Attribute, Catalog
 from algorithms.metrics import measure_tree
 from algorithms.problem import Problem
 from algorithms.settings import BuildSettings
@@ -26,6 +28,7 @@ def run(bench):
     performance_ratio(bench)
     quality(bench)
     speed(bench)
+    scaling()
     real_catalogs(bench)
 
 
@@ -93,21 +96,44 @@ def speed(bench):
         table.row("{:,} x {}".format(*size), algorithm, *figures)
 
 
+def scaling():
+    table = Table("Figures 8 to 10: GENCAT's running time", "products", "attributes", "values", "ms")
+    rng, settings = np.random.default_rng(0), BuildSettings(algorithm="gencat", **AS_PUBLISHED)
+    for size in (1000, 10, 4), (1000, 20, 4), (1000, 40, 4), (4000, 20, 4), (16_000, 20, 4), (1000, 20, 32):
+        problem = Problem(uniform_catalog(rng, *size))
+        table.row(*size, 1000 * min(timeit.repeat(partial(build, problem, settings), number=1, repeat=3)))
+
+
+def uniform_catalog(rng, products, attributes, values):
+    columns = rng.integers(values, size=(attributes, products)).astype(str).tolist()
+    described = [Attribute.of(f"attribute {n}", cells) for n, cells in enumerate(columns)]
+    return Catalog.of_ids([str(n) for n in range(products)], None, 1 / np.arange(1, products + 1), described)
+
+
 def real_catalogs(bench):
-    columns = "catalog", "clicks, against gencat in the same limits", "gencat, no limits", "within limits", "seconds"
-    table = Table("`attribute` on real catalogs, default settings", *columns)
+    """By default gencat has no shape limits, so its widest level stands beside that comparison."""
+    against = "clicks, against gencat in the same limits", "% fewer than gencat with no limits", "its widest level"
+    table = Table("`attribute` on real catalogs, default settings", "catalog", *against, "within limits", "seconds")
     for name, paths in REAL_CATALOGS.items():
         files = {option: bench.shared / "data" / path for option, path in paths.items()}
-        unlimited = bench.build(**files, algorithm="gencat").document["metrics"]["clicks"]
-        limited = bench.build(**files, algorithm="gencat", max_depth=8, max_children=30).document["metrics"]["clicks"]
+        unlimited = bench.build(**files, algorithm="gencat").document
+        limited = bench.build(**files, algorithm="gencat", max_depth=8, max_children=30).document
         built = bench.build(**files)
-        clicks = at_most(built.document["metrics"]["clicks"], limited)
-        table.row(name, clicks, unlimited, holds(is_publishable(built.document["categories"])), built.seconds)
+        clicks, (depth, width) = built.document["metrics"]["clicks"], shape(built.document["categories"])
+        table.row(
+            name,
+            at_most(clicks, limited["metrics"]["clicks"]),
+            100 * (1 - clicks / unlimited["metrics"]["clicks"]),
+            shape(unlimited["categories"])[1],
+            holds(depth <= 8 and width <= 30),
+            built.seconds,
+        )
 
 
-def is_publishable(categories):
+def shape(categories):
+    """The most levels, and the most subcategories."""
     depth = {None: -1}
     for category in categories:
         depth[category["id"]] = depth[category["parent"]] + 1
     _, widths = np.unique([category["parent"] for category in categories[1:]], return_counts=True)
-    return max(depth.values()) <= 8 and widths.max() <= 30
+    return max(depth.values()), int(widths.max())

@@ -2,9 +2,6 @@
 
 import csv
 
-import numpy as np
-
-from algorithms.arrays import Rows
 from algorithms.attributes.importance import Importance
 from algorithms.catalog import Attribute, Catalog
 from algorithms.problem import Problem
@@ -12,21 +9,10 @@ from algorithms.settings import BuildSettings
 from tests.oracles import PAPERS
 
 
-def attribute_of(name, cells, unit=""):
-    """A cell is a value, None or a list of values. Numbers make a numeric attribute."""
-    held = [cell if isinstance(cell, list) else [] if cell is None else [cell] for cell in cells]
-    values = list(dict.fromkeys(value for cell in held for value in cell))
-    position = {value: index for index, value in enumerate(values)}
-    numeric = values and not any(isinstance(value, str) for value in values)
-    rows = Rows.from_lists([[position[value] for value in cell] for cell in held])
-    return Attribute(name, [str(value) for value in values], rows, np.array(values, float) if numeric else None, unit)
-
-
 def catalog_of(popularity=None, **columns):
-    count = len(next(iter(columns.values())))
-    popularity = np.ones(count) if popularity is None else np.array(popularity, float)
-    attributes = tuple(attribute_of(name, cells, "$" * (name == "price")) for name, cells in columns.items())
-    return Catalog([f"P{n}" for n in range(count)], [""] * count, popularity, np.zeros(count, np.int32), attributes)
+    ids = [f"P{n}" for n in range(len(next(iter(columns.values()))))]
+    attributes = [Attribute.of(name, cells, "$" * (name == "price")) for name, cells in columns.items()]
+    return Catalog.of_ids(ids, popularity=popularity, attributes=attributes)
 
 
 def columns_of(name):

@@ -101,6 +101,15 @@ def test_the_default_builder_is_no_worse_than_gencat(seed):
     assert scored(problem, settings).unimportance <= scored(problem, replace(settings, algorithm="gencat")).unimportance
 
 
+@pytest.mark.parametrize(
+    ("count", "leaders", "is_split"), [(50, 0, False), (100, 0, True), (100, 9, False), (130, 9, True)]
+)
+def test_up_to_five_pages_stay_together_where_a_split_would_cost_more_clicks(count, leaders, is_split):
+    popularity = [1000] * leaders + [1] * (count - leaders)
+    catalog = catalog_of(popularity * 2, colour=[f"Colour {n % 6}" for n in range(2 * count)])
+    assert (len(build(Problem(catalog, existing=departments(["Women", "Men"], 2 * count))).tree) > 3) == is_split
+
+
 def test_prices_fall_into_round_ranges():
     tree = build(Problem(catalog_of(price=[n + 0.99 for n in range(50)]))).tree
     assert top_names(tree) == ["Under $20", "$20 to $30", "$30 and up"]

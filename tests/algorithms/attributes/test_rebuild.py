@@ -4,12 +4,12 @@ import numpy as np
 import pytest
 
 from algorithms.arrays import Rows
-from algorithms.attributes.cost import LinkCosts, shoppers_of
+from algorithms.attributes.cost import LinkCosts, traffic_of
 from algorithms.attributes.gencat import improving
-from algorithms.attributes.ground import Ground
-from algorithms.attributes.growth import Grown
+from algorithms.attributes.growth import Forest
 from algorithms.attributes.preview import preview_rebuilds
 from algorithms.attributes.rebuild import rebuild, split
+from algorithms.attributes.run import Run
 from algorithms.build import build
 from algorithms.demand.sets import Sets
 from algorithms.errors import Refused
@@ -39,11 +39,11 @@ def unimportance(tree, problem=None):
 
 def improved(tree, problem):
     """One pass of GENCAT's Improve, from this tree."""
-    ground = Ground(Tree.flat(tree.product_count), problem, PAPER, silent)
+    run = Run(Tree.flat(tree.product_count), problem, PAPER, silent)
     costs = LinkCosts(problem.catalog, problem.importance, PAPER).of(tree.labels.rules)
-    homes = tree.homes.values[shoppers_of(problem.catalog).products].astype(np.int64)
-    start = Grown(tree.parent.astype(np.int64), None, None, costs, homes, 0)
-    return ground.tree(ground.grow("", improving(start)))
+    homes = tree.homes.values[traffic_of(problem.catalog).products].astype(np.int64)
+    start = Forest(tree.parent.astype(np.int64), None, None, costs, homes, 0)
+    return run.tree(run.grow("", improving(start)))
 
 
 def test_the_tires_give_the_papers_figures():

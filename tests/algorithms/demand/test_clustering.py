@@ -9,7 +9,7 @@ from scipy.cluster.hierarchy import linkage, to_tree
 
 from algorithms.arrays import Rows
 from algorithms.build import build
-from algorithms.demand import clustering
+from algorithms.demand import dendrogram
 from algorithms.demand.cct import embeddings
 from algorithms.demand.coverage import measure
 from algorithms.demand.sets import Sets
@@ -21,7 +21,7 @@ from tests.oracles import VARIANTS, members, problem_of, random_problem, random_
 
 def clusters(points):
     own = Rows.from_lists([[point] for point in range(len(points))])
-    tree = clustering.dendrogram(sparse.csr_array(points), own, len(points), 0, silent)
+    tree = dendrogram.dendrogram(sparse.csr_array(points), own, len(points), 0, silent)
     tree.validate()
     return {frozenset(held) for held in members(tree)}
 
@@ -38,8 +38,8 @@ def test_a_small_dendrogram_is_average_linkage():
 
 
 def test_a_large_dendrogram_is_binary_and_keeps_distant_clusters_apart(monkeypatch):
-    monkeypatch.setattr(clustering, "EXACT_UP_TO", 50)
-    monkeypatch.setattr(clustering, "CELLS", 20)
+    monkeypatch.setattr(dendrogram, "EXACT_UP_TO", 50)
+    monkeypatch.setattr(dendrogram, "CELLS", 20)
     points = np.random.default_rng(1).random((100, 3)) + np.repeat([[0], [9]], [30, 70], axis=0)
     found = clusters(points)
     assert len(found) == 199

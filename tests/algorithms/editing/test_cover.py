@@ -17,12 +17,12 @@ from tests.oracles import VARIANTS
 TREE = tree_of({"": [], "Boots": range(10), "Hats": range(10, 20), "Bags": range(20, 30), "Rest": range(30, 60)})
 
 
-def proposal_for(found, tree=TREE, weights=(5, 1, 3)):
+def proposal_for(found, tree=TREE, weights=(5, 1, 3), **limits):
     """Try to cover `found`, while the searches for boots, hats and bags are covered exactly."""
     results = Rows.from_lists([range(10), range(10, 20), range(20, 30), found])
     sets = Sets.of(["boots", "hats", "bags", "winter gear"], results, [*weights, 1])
     live = Live.of(tree, Problem(Catalog.of_ids([str(n) for n in range(60)]), sets), Yardstick())
-    proposal = cover(live, sets.take(np.array([3])), BuildSettings(), first_id=50)
+    proposal = cover(live, sets.take(np.array([3])), BuildSettings(**limits), first_id=50)
     delta = Delta.between(live, proposal.live)
     assert delta.gained.tolist() == [3]
     return proposal, sets.texts[delta.lost].tolist()
@@ -54,6 +54,21 @@ def test_locks_that_stand_in_the_way_are_named_as_the_cause():
     locked = edits.lock(edits.lock(TREE, 2, Lock.SUBTREE), 3, Lock.CATEGORY)
     with pytest.raises(Refused, match="Unlock"):
         proposal_for([0, 1, 2, 10, 11, 12], locked)
+
+
+def test_a_full_category_passes_the_new_one_to_a_subcategory_with_room():
+    proposal, _ = proposal_for([0, *range(30, 35)], max_children=4)
+    assert proposal.summary.startswith("New category “Winter Gear” under “Rest”")
+
+
+def test_a_limit_that_stands_in_the_way_is_named_as_the_cause():
+    with pytest.raises(Refused, match="6 categories, over the limit of 5"):
+        proposal_for(range(30, 35), max_categories=5)
+
+
+def test_a_limit_that_was_passed_already_is_no_obstacle():
+    proposal, _ = proposal_for(range(30, 35), max_categories=2)
+    assert len(proposal.live.tree) == 6
 
 
 @pytest.mark.parametrize("variant", VARIANTS)

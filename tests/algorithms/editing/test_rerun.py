@@ -46,6 +46,18 @@ def test_covers_are_aimed_at_whole_result_sets(similarity):
     assert measure(after, problem.sets, settings).covered.tolist() == [False, True, True]
 
 
+def test_a_loose_cover_of_a_search_that_reaches_outside_is_not_given_up():
+    # Boots matches 8 of 10. It cannot shed its one extra product, which the heavier search holds there.
+    tree = tree_of(
+        {"": [], "Men": range(9, 30), "Men/Boots": range(6), "Men/Boots/Red": [6, 7, 8], "Women": range(30, 40)}
+    )
+    sets = problem_with(red=[6, 7, 8], boots=[*range(8), 30], sale=[0, 1, 2, 20, 21]).sets
+    sets = replace(sets, weights=np.array([20.0, 9, 1]), thresholds=np.array([1, 0.8, 1]))
+    assert measure(tree, sets, QUICK).covered.tolist() == [True, True, False]
+    after = rerun(tree, replace(problem_with(), sets=sets), MEN, QUICK, 70)
+    assert measure(after, sets, QUICK).covered.tolist() == [True, True, False]
+
+
 def test_the_depth_limit_counts_the_levels_above():
     problem = problem_with(a=range(16), b=range(8), c=range(4))
     assert rerun(TREE, problem, MEN, replace(QUICK, max_depth=2), 70).depth.max() == 2

@@ -1,4 +1,7 @@
-"""What every attribute builder starts from and ends with."""
+"""What the attribute builders share: from a problem to a table of rows, and from a grown forest back to a tree.
+
+A builder makes a `Run`, grows one or more forests with its own choice of attributes, and asks for the best as a tree.
+"""
 
 from dataclasses import replace
 from functools import cached_property
@@ -6,13 +9,13 @@ from functools import cached_property
 import numpy as np
 
 from algorithms.arrays import Floats, Ints, Longs, offsets_of
-from algorithms.attributes.cost import LinkCosts, shoppers_of, total_costs
+from algorithms.attributes.categories import attach, link_labels
+from algorithms.attributes.cost import LinkCosts, total_costs, traffic_of
 from algorithms.attributes.estimate import effective_importance
-from algorithms.attributes.growth import Chooser, Grown, Nodes, grow
+from algorithms.attributes.growth import Chooser, Forest, Nodes, grow
 from algorithms.attributes.importance import Importance
 from algorithms.attributes.roles import preferred, usable_attributes
 from algorithms.attributes.splits import Tally
-from algorithms.attributes.sprouts import attach, link_labels
 from algorithms.attributes.table import Table, branch_room, is_tidy, places, tabulate
 from algorithms.attributes.top import open_categories, too_many
 from algorithms.catalog import Attribute
@@ -27,7 +30,7 @@ _UNSOLD = 0.1  # of the least popularity, so that unsold products too end up som
 _NODES_PER_REPORT = 2000
 
 
-class Ground:
+class Run:
     """The leaves of `top` that overflow a page, and their products as rows, most popular first in each leaf."""
 
     def __init__(self, top: Tree, problem: Problem, settings: BuildSettings, progress: Progress) -> None:
@@ -38,13 +41,13 @@ class Ground:
         self.deepest = settings.max_depth or _DEEPEST
         self.stopped = False
 
-        shoppers = shoppers_of(self.catalog)
-        ranks = top.own.take(self.leaves).renumbered(np.argsort(shoppers.products))
-        products = shoppers.products[ranks.values]
+        traffic = traffic_of(self.catalog)
+        ranks = top.own.take(self.leaves).renumbered(np.argsort(traffic.products))
+        products = traffic.products[ranks.values]
         room = branch_room(top, self.catalog, settings, products)
         source, self._turns = places(self.attributes, products, room)
         self.products = products[source]
-        shares = np.maximum(shoppers.shares, _UNSOLD * shoppers.shares[shoppers.shares > 0].min(initial=1))
+        shares = np.maximum(traffic.shares, _UNSOLD * traffic.shares[traffic.shares > 0].min(initial=1))
         self._weights = (shares[ranks.values] / top.homes.sizes[products] / np.bincount(source))[source]
         offsets = offsets_of(np.bincount(source))[ranks.offsets]
         self._roots = Nodes(offsets[:-1], offsets[1:], self.deepest - top.depth[self.leaves].astype(np.int64))
@@ -62,8 +65,8 @@ class Ground:
         return first + [one for one in usable if one not in first], pinned, len(first)
 
     @property
-    def is_bare(self) -> bool:
-        return not (self.attributes and len(self.leaves))
+    def can_split(self) -> bool:
+        return bool(self.attributes and len(self.leaves))
 
     @cached_property
     def table(self) -> Table:
@@ -84,10 +87,10 @@ class Ground:
             and not self.settings.max_categories
             and all(attribute.of_product.sizes.max() <= 1 for attribute in self.attributes)
             and not self._weighted
-            and shoppers_of(self.catalog).shares.all()
+            and traffic_of(self.catalog).shares.all()
         )
 
-    def grow(self, stage: str, choose: Chooser) -> Grown:
+    def grow(self, stage: str, choose: Chooser) -> Forest:
         """Progress is the share of the way, in logarithms, from the leaves' sizes down to a page."""
         way = self._pages(self._roots).sum()
 
@@ -104,19 +107,19 @@ class Ground:
         sizes = nodes.ends - nodes.begins
         return sizes * np.log(sizes / self.settings.page_size)
 
-    def best_tree(self, *forests: Grown) -> Tree:
+    def best_tree(self, *forests: Forest) -> Tree:
         """A forest's own cost counts the user's weights, but only nears the metric if rows repeat or share links."""
         if self._weighted or self.is_the_papers_model or len(forests) == 1:
-            return self.tree(min(forests, key=lambda grown: grown.cost))
-        shoppers, costs = shoppers_of(self.catalog), LinkCosts(self.catalog, self.importance, self.settings)
+            return self.tree(min(forests, key=lambda forest: forest.cost))
+        traffic, costs = traffic_of(self.catalog), LinkCosts(self.catalog, self.importance, self.settings)
         return min(
-            map(self.tree, forests), key=lambda tree: total_costs(tree, shoppers, costs, self.settings.page_size)[1]
+            map(self.tree, forests), key=lambda tree: total_costs(tree, traffic, costs, self.settings.page_size)[1]
         )
 
-    def tree(self, grown: Grown) -> Tree:
+    def tree(self, forest: Forest) -> Tree:
         first_id = self.top.next_id
-        labels = link_labels(grown, self.table, self.attributes, self.catalog, first_id)
-        tree = attach(self.top, self.leaves, grown, labels, self.products)
+        labels = link_labels(forest, self.table, self.attributes, self.catalog, first_id)
+        tree = attach(self.top, self.leaves, forest, labels, self.products)
         # Rows that repeat a product can split what fits on a page.
         needless = (tree.sizes < self.settings.min_products) | (tree.sizes[tree.parent] <= self.settings.page_size)
         if (dropped := needless & (tree.labels.ids >= first_id)).any():

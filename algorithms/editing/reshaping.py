@@ -1,4 +1,4 @@
-"""The cuts that edits are made of. They take positions and refuse nothing."""
+"""The steps that edits are made of. They take positions and refuse nothing."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -33,7 +33,7 @@ def reparented(tree: Tree, nodes: list[int] | NDArray[np.integer], above: int, i
     return moved.with_homes(moved.own.owners(), moved.own.values)  # two homes may now lie on one branch
 
 
-def carved(tree: Tree, above: int, found: Ints, name: str, new_id: int) -> Tree:
+def gathered(tree: Tree, above: int, found: Ints, name: str, new_id: int) -> Tree:
     """Gather the found products beneath `above` in a new child. Categories that hold nothing else move in whole."""
     owners = tree.own.owners()
     wanted = flags_of(found, tree.product_count)[tree.own.values]
