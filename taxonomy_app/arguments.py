@@ -2,7 +2,6 @@
 
 import inspect
 from functools import cache
-from math import isnan
 from types import NoneType, UnionType
 from typing import Any, Literal, get_args, get_origin
 
@@ -13,13 +12,6 @@ from taxonomy_app.reports.uncovered import SourceName
 
 LARGEST_NUMBER = 2**53
 HEAVIEST = 1e12
-
-
-class Number(serializers.FloatField):
-    def to_internal_value(self, data: Any) -> float:
-        if isnan(value := super().to_internal_value(data)):  # it would pass any bounds
-            self.fail("invalid")
-        return value
 
 
 def field_for(annotation: Any, **options: Any) -> serializers.Field:
@@ -59,7 +51,7 @@ class AskedSerializer(SourceSerializer):
 
 
 class OverrideSerializer(AskedSerializer):
-    threshold = Number(min_value=0.01, max_value=1, required=False)
+    threshold = serializers.FloatField(min_value=0.01, max_value=1, required=False)
     ignored = serializers.BooleanField(required=False)
 
 
@@ -69,6 +61,8 @@ class AdjustmentSerializer(serializers.Serializer):
     search = field_for(str | None, required=False)
     source = field_for(SourceName, required=False)  # type: ignore[assignment]
     containing = field_for(str, required=False)
-    weight = Number(min_value=0, max_value=HEAVIEST, required=False, allow_null=True)
-    factor = Number(min_value=0, max_value=1e6, required=False, allow_null=True, help_text="Multiplies the weight.")
-    threshold = Number(min_value=0.01, max_value=1, required=False, allow_null=True)
+    weight = serializers.FloatField(min_value=0, max_value=HEAVIEST, required=False, allow_null=True)
+    factor = serializers.FloatField(
+        min_value=0, max_value=1e6, required=False, allow_null=True, help_text="Multiplies the weight."
+    )
+    threshold = serializers.FloatField(min_value=0.01, max_value=1, required=False, allow_null=True)

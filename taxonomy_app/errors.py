@@ -13,10 +13,17 @@ class Stale(Refused):
     """The change was made on a version that someone has since replaced."""
 
 
+class Forbidden(Refused):
+    """Someone else could make this change."""
+
+
+REFUSALS = {Stale: HTTPStatus.CONFLICT, Forbidden: HTTPStatus.FORBIDDEN}
+
+
 def explain(error: BaseException) -> tuple[HTTPStatus, str] | None:
     """The status and sentence for an error that is no fault of the program."""
     if isinstance(error, Refused):
-        return HTTPStatus.CONFLICT if isinstance(error, Stale) else HTTPStatus.BAD_REQUEST, str(error)
+        return REFUSALS.get(type(error), HTTPStatus.BAD_REQUEST), str(error)
     if isinstance(error, DataError):
         return HTTPStatus.BAD_REQUEST, "A value is too large, or has a character that the database cannot store."
     if _is_disk_full(error):

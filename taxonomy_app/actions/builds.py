@@ -16,7 +16,7 @@ from algorithms.settings import ALGORITHMS, BuildSettings
 from algorithms.tree import ROOT
 from taxonomy_app.actions.datasets import start_refresh
 from taxonomy_app.actions.history import draft_tree
-from taxonomy_app.actions.locking import locked
+from taxonomy_app.actions.locking import find_tree, locked
 from taxonomy_app.actions.names import checked_name
 from taxonomy_app.jobs.queue import Commit, enqueue
 from taxonomy_app.models import Dataset, Job, Project, Revision, Taxonomy
@@ -38,7 +38,7 @@ def start_build(
 
 def build_tree(job: Job, progress: Progress) -> Commit:
     project, settings = job.project, BuildSettings.pick(job.arguments["settings"])
-    start = _start(project, job.arguments["start"])
+    start = find_tree(project.trees.all(), job.arguments["start"]).latest if job.arguments["start"] else None
     dataset = start.dataset if start else dataset_of(project)
     progress("Loading the data", 0)
     built = _build(project, dataset, settings, start, progress)
@@ -52,8 +52,6 @@ def build_tree(job: Job, progress: Progress) -> Commit:
 
     def commit() -> dict[str, Any]:
         with locked(project):
-            if project.dataset is None:
-                raise Refused("The catalog was removed during the build.")
             draft.revision.taxonomy.name = job.arguments["name"] or _unused_name(project, method)
             taxonomy = draft.save().taxonomy
             if project.dataset != dataset:
@@ -61,14 +59,6 @@ def build_tree(job: Job, progress: Progress) -> Commit:
         return {"url": taxonomy.get_absolute_url(), "tree": taxonomy.pk, "optimal": built.optimal}
 
     return commit
-
-
-def _start(project: Project, tree_id: int | None) -> Revision | None:
-    if tree_id is None:
-        return None
-    if taxonomy := project.trees.filter(pk=tree_id).first():
-        return taxonomy.latest
-    raise Refused("The tree to start from was deleted.")
 
 
 def _build(

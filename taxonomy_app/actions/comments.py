@@ -3,6 +3,7 @@
 from django.contrib.auth.models import User
 
 from algorithms.errors import Refused
+from taxonomy_app.errors import Forbidden
 from taxonomy_app.models import Comment, Revision
 from taxonomy_app.reports.trees import tree_of
 
@@ -18,5 +19,5 @@ def add_comment(revision: Revision, author: User, category: int, text: str) -> C
 
 def delete_comment(comment: Comment, user: User) -> None:
     if comment.author != user:
-        raise Refused("Only its author can delete a comment.")
+        raise Forbidden("Only its author can delete a comment.")
     comment.delete()

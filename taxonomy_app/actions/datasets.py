@@ -17,11 +17,12 @@ from algorithms.demand.preparation import prepare, relevance_cutoff
 from algorithms.problem import Progress
 from taxonomy_app.actions.carrying import Carrying, carry_trees
 from taxonomy_app.actions.locking import locked
+from taxonomy_app.actions.snapshots import forget_unused_snapshots
 from taxonomy_app.errors import Stale
 from taxonomy_app.files.reading import combine_logs, live_tree, with_popularity
 from taxonomy_app.jobs.queue import Commit, enqueue
 from taxonomy_app.models import Dataset, Job, Project, Snapshot, Upload
-from taxonomy_app.reports.datasets import Recipe, lagging_trees, up_to_date, uploads_in_use
+from taxonomy_app.reports.datasets import Recipe, caught_up, uploads_in_use
 
 Kind = Upload.Kind
 Contents = dict[str, list[Snapshot]]  # per kind of upload
@@ -53,7 +54,8 @@ class DatasetDraft:
         with locked(project):
             if project.dataset_id == self.base_id and Recipe.of(project, uploads_in_use(project)) == self.recipe:
                 self._save(project)
-            if up_to_date(project) and not lagging_trees(project).exists():
+            forget_unused_snapshots(project)
+            if caught_up(project):
                 return {"url": url}
             again = start_refresh(project, self.job.author, self.job.title, url)
             return {"url": again.get_absolute_url(), "job": again.pk}
@@ -69,7 +71,7 @@ class DatasetDraft:
         project.dataset = dataset
         project.save(update_fields=["dataset"])
         for tree in self.trees:
-            with suppress(Stale):  # edited meanwhile: the next job carries that edit too
+            with suppress(Stale):  # deleted or edited meanwhile: the next job carries that edit too
                 tree.save()
 
 

@@ -9,28 +9,24 @@ from django.urls import reverse
 
 from algorithms.errors import Refused
 from algorithms.problem import Progress
-from taxonomy_app.jobs.queue import Commit, enqueue
+from taxonomy_app.actions.history import revision_for
+from taxonomy_app.jobs.queue import Commit, enqueue_once
 from taxonomy_app.models import Job
-from taxonomy_app.reports.differences import revisions_of
 from taxonomy_app.reports.exports import Download
 from taxonomy_app.storage import new_name
 
 
-def start_export(download: Download, author: User) -> Job:
+def start_export(download: Download, author: User | None) -> Job:
     """A job that writes the file, or the one that is at it already."""
     if obstacle := download.obstacle:
         raise Refused(obstacle)
     tree = download.revision.taxonomy
-    arguments = {"revision": download.revision.pk, "format": download.key}
-    running = next((job for job in tree.project.jobs.active() if job.arguments == arguments), None)
-    return running or enqueue(tree.project, author, f"Export “{tree.name}”: {download.format.label}", _write, arguments)
+    arguments = {"tree": tree.pk, "number": download.revision.number, "format": download.key}
+    return enqueue_once(tree.project, author, f"Export “{tree.name}”: {download.format.label}", write_export, arguments)
 
 
-def _write(job: Job, progress: Progress) -> Commit:
-    revision = revisions_of(job.project).filter(pk=job.arguments["revision"]).first()
-    if revision is None:
-        raise Refused("The tree has been deleted.")
-    download = Download(revision, job.arguments["format"])
+def write_export(job: Job, progress: Progress) -> Commit:
+    download = Download(revision_for(job), job.arguments["format"])
     progress("Loading the tree", 0)
     with TemporaryFile() as file:
         download.write(file, progress)

@@ -7,14 +7,15 @@ from dataclasses import asdict, dataclass
 from typing import Any
 
 from django.contrib.auth.models import User
-from django.db import transaction
 
 from algorithms.editing.patches import Patch
 from algorithms.errors import Refused
 from algorithms.tree import ROOT, Tree
+from taxonomy_app.actions.locking import find_tree, locked, locked_tree
 from taxonomy_app.errors import Stale
 from taxonomy_app.files.arrays import pack
-from taxonomy_app.models import Dataset, Project, Revision, Snapshot, Taxonomy
+from taxonomy_app.models import Dataset, Job, Project, Revision, Snapshot, Taxonomy, Upload
+from taxonomy_app.reports.datasets import uploads_in_use
 from taxonomy_app.reports.problem import problem_key
 from taxonomy_app.reports.trees import measure_new, tree_of, undo_and_redo
 
@@ -28,14 +29,21 @@ class Draft:
     revision: Revision
     base: Revision | None  # None starts a new taxonomy
 
-    @transaction.atomic
     def save(self) -> Revision:
-        revision, taxonomy = self.revision, self.revision.taxonomy
+        taxonomy = self.revision.taxonomy
         if self.base is None:
-            taxonomy.save()
-        # This update locks the row, so writers take turns, and all but the first find that the head has moved.
-        elif not Taxonomy.objects.filter(pk=taxonomy.pk, head=self.base).update(head=self.base):
-            raise _stale(taxonomy)
+            with locked(taxonomy.project):
+                if not uploads_in_use(taxonomy.project).filter(kind=Upload.Kind.CATALOG).exists():
+                    raise Refused("The catalog has been removed, and a tree needs one.")
+                taxonomy.save()
+                return self._become_head()
+        with locked_tree(taxonomy) as current:
+            if current.head_id != self.base.pk:
+                raise _stale(current)
+            return self._become_head()
+
+    def _become_head(self) -> Revision:
+        revision, taxonomy = self.revision, self.revision.taxonomy
         if revision.snapshot:
             revision.snapshot.save()
         revision.save()
@@ -99,11 +107,14 @@ def editable_base(taxonomy: Taxonomy, number: int) -> Revision:
     """The head, provided that it is the revision on which the user made their edit."""
     if taxonomy.live:
         raise Refused("The live tree mirrors your shop, so it cannot be edited. Copy it to edit.")
-    head = taxonomy.head
-    if head is None or head.number != number:
+    if taxonomy.latest.number != number:
         raise _stale(taxonomy)
-    head.taxonomy = taxonomy
-    return head
+    return taxonomy.latest
+
+
+def revision_for(job: Job) -> Revision:
+    """The one that the job's arguments name, as `tree` and `number`."""
+    return find_tree(job.project.trees.all(), job.arguments["tree"]).revisions.get(number=job.arguments["number"])
 
 
 def undo(base: Revision, author: User | None) -> Revision:

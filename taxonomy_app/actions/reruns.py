@@ -14,7 +14,9 @@ from algorithms.editing.rerun import rerun
 from algorithms.problem import Progress
 from algorithms.settings import BuildSettings
 from algorithms.tree import Tree
-from taxonomy_app.actions.history import draft_revision, editable_base
+from taxonomy_app.actions.history import draft_revision, editable_base, revision_for
+from taxonomy_app.actions.locking import locked_tree
+from taxonomy_app.errors import Stale
 from taxonomy_app.files.arrays import pack
 from taxonomy_app.jobs.lifecycle import claim
 from taxonomy_app.jobs.queue import Commit, enqueue
@@ -23,7 +25,7 @@ from taxonomy_app.jobs.runner import run
 from taxonomy_app.models import Job, Proposal, Revision, Taxonomy
 from taxonomy_app.reports.outline import having_words
 from taxonomy_app.reports.problem import problem_of
-from taxonomy_app.reports.runs import Adjustment, proposed_tree, rerun_defaults
+from taxonomy_app.reports.runs import Adjustment, proposals_of, proposed_tree, rerun_defaults
 from taxonomy_app.reports.trees import tree_of
 from taxonomy_app.reports.uncovered import SourceName, asked_set, case_of
 
@@ -70,24 +72,28 @@ def raise_and_rerun(base: Revision, author: User | None, search: str, source: So
 
 def propose(job: Job, progress: Progress) -> Commit:
     category, settings, searches = (job.arguments[name] for name in ("category", "settings", "searches"))
-    base = job.project.trees.get(pk=job.arguments["tree"]).revisions.get(number=job.arguments["number"])
+    base = revision_for(job)
     tree, problem = tree_of(base), problem_of(job.project, base.dataset)
     sets = _adjusted(base, problem.sets, [Adjustment(**fields) for fields in searches])
     proposed = rerun(tree, replace(problem, sets=sets), category, BuildSettings(**settings), base.next_id, progress)
     patch = pack(Patch.between(tree, proposed))
 
     def commit() -> dict[str, Any]:
-        Proposal.objects.filter(base__taxonomy=base.taxonomy, category=category).delete()
-        proposal = base.proposals.create(category=category, patch=patch, settings=settings, searches=searches)
+        with locked_tree(base.taxonomy):
+            others = proposals_of(base.taxonomy).filter(category=category)
+            if others.filter(base__number__gt=base.number).exists():
+                raise Stale("A re-run of a newer version has finished first, so its proposal is kept.")
+            others.delete()
+            proposal = base.proposals.create(category=category, patch=patch, settings=settings, searches=searches)
         return {"proposal": proposal.pk, "url": f"{base.taxonomy.get_absolute_url()}?category={category}&tab=rerun"}
 
     return commit
 
 
-def accept(proposal: Proposal, author: User | None) -> Revision:
-    """Apply it as one edit. Its subtree remembers the settings."""
-    base = editable_base(proposal.base.taxonomy, proposal.base.number)
-    tree = proposed_tree(proposal)
+def accept(proposal: Proposal, base: Revision, author: User | None) -> Revision:
+    """Apply it to the newest revision, as one edit. Its subtree remembers the settings."""
+    base = editable_base(base.taxonomy, base.number)
+    tree = proposed_tree(proposal, base)
     name = tree.labels.names[tree.position(proposal.category)]
     draft = draft_revision(base, tree, author=author, summary=f"Re-ran “{name}”")
     with transaction.atomic():

@@ -31,7 +31,7 @@ MALFORMED = (LookupError, TypeError, ValueError, AttributeError, Deserialization
 
 def restore_project(user: User, file: IO[bytes]) -> Project:
     """`user` becomes the only member. Other people's names stay in the history, but give nobody access."""
-    written: list[str] = []
+    written: dict[str, str] = {}  # by the name in the archive, since uploads may share a file
     try:
         with ZipFile(file) as archive:
             people, rows = _read(archive)
@@ -39,12 +39,13 @@ def restore_project(user: User, file: IO[bytes]) -> Project:
             _renew_cache_keys(rows)
             for row in rows:
                 for field in file_fields(type(row)):
-                    with archive.open(FILES + getattr(row, field).name) as source:
-                        written.append(default_storage.save(new_name(project_id), File(source)))
-                    setattr(row, field, written[-1])
+                    if (name := getattr(row, field).name) not in written:
+                        with archive.open(FILES + name) as source:
+                            written[name] = default_storage.save(new_name(project_id), File(source))
+                    setattr(row, field, written[name])
         return _insert(project_id, rows, people, user)
     except Exception as error:
-        for name in written:
+        for name in written.values():
             default_storage.delete(name)
         if isinstance(error, (*UNREADABLE, *MALFORMED, DataError, IntegrityError)) and not isinstance(error, Refused):
             raise Refused("This file is damaged, or is not a project archive from Taxonomist.") from error

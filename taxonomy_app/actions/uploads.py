@@ -14,6 +14,7 @@ from algorithms.settings import BuildSettings
 from taxonomy_app.actions.builds import start_build
 from taxonomy_app.actions.datasets import draft_dataset, start_refresh
 from taxonomy_app.actions.locking import locked
+from taxonomy_app.actions.snapshots import forget_unused_snapshots
 from taxonomy_app.files.reading import MAX_BYTES, Options, Reading, read
 from taxonomy_app.jobs.queue import Commit, enqueue
 from taxonomy_app.models import Job, Project, Snapshot, Upload
@@ -91,8 +92,7 @@ def remove_upload(upload: Upload, author: User | None, url: str = "") -> Job | N
         if in_use and upload.kind == Kind.CATALOG and project.trees.filter(live=False).exists():
             raise Refused("Your trees need a catalog. Import another in place of this one, or delete the trees first.")
         upload.delete()
-        if upload.content and not project.datasets.filter(catalog=upload.content).exists():
-            upload.content.delete()
+        forget_unused_snapshots(project)
         return start_refresh(project, author, f"Remove {upload}", url) if in_use else None
 
 

@@ -8,7 +8,7 @@ from django.utils import timezone
 from algorithms.errors import Refused
 from algorithms.problem import Progress
 from taxonomy_app.actions.carrying import carry_tree
-from taxonomy_app.actions.history import append, copy_tree, editable_base
+from taxonomy_app.actions.history import append, copy_tree, editable_base, revision_for
 from taxonomy_app.actions.names import LONGEST_NAME, checked_name
 from taxonomy_app.jobs.queue import Commit, enqueue
 from taxonomy_app.models import Job, Revision
@@ -28,9 +28,9 @@ def approve_version(revision: Revision, owner: User, approved: bool) -> None:
     revision.save(update_fields=["approved_by", "approved_at"])
 
 
-def restore_version(source: Revision, author: User | None, latest: int) -> Revision | Job:
-    """Add an earlier version as the newest, on today's data. `latest` numbers the newest that the user has seen."""
-    base = editable_base(source.taxonomy, latest)
+def restore_version(source: Revision, author: User | None, seen: int) -> Revision | Job:
+    """Add an earlier version as the newest, on today's data. `seen` numbers the newest that the user has seen."""
+    base = editable_base(source.taxonomy, seen)
     if source == base:
         raise Refused(f"Version {source.number} is already the latest.")
     named = f" (“{source.name}”)" if source.name else ""
@@ -40,7 +40,7 @@ def restore_version(source: Revision, author: User | None, latest: int) -> Revis
 def copy_as_scenario(source: Revision, author: User | None, name: str) -> Revision | Job:
     """Start a tree of its own from this version, on today's data."""
     name = checked_name(name, optional=True) or f"{source.taxonomy} (copy)"[-LONGEST_NAME:]
-    first = editable_base(copy_tree(source, name=name, author=author), 1)
+    first = copy_tree(source, name=name, author=author).latest
     if first.dataset == source.taxonomy.project.dataset:
         return first
     return _on_current_data(first, first, author, "Brought up to today’s data")
@@ -48,11 +48,10 @@ def copy_as_scenario(source: Revision, author: User | None, name: str) -> Revisi
 
 def carry_version(job: Job, progress: Progress) -> Commit:
     """Job: place the products that a catalog has gained since a version was made."""
-    project, asked = job.project, job.arguments
-    taxonomy = project.trees.get(pk=asked["tree"])
-    base, source = editable_base(taxonomy, asked["latest"]), taxonomy.revisions.get(number=asked["source"])
+    source = revision_for(job)
+    taxonomy, base = source.taxonomy, editable_base(source.taxonomy, job.arguments["base"])
     progress("Placing new products", 0)
-    carrying = carry_tree(base, dataset_of(project), job.author, job.title, source)
+    carrying = carry_tree(base, dataset_of(job.project), job.author, job.title, source)
 
     def commit() -> dict[str, Any]:
         carrying.save()
@@ -66,5 +65,5 @@ def _on_current_data(source: Revision, base: Revision, author: User | None, summ
     dataset = dataset_of(project)
     if source.dataset.catalog_id == dataset.catalog_id:
         return append(base, tree_of(source), author=author, summary=summary, dataset=dataset)
-    arguments = {"tree": base.taxonomy_id, "latest": base.number, "source": source.number}
+    arguments = {"tree": base.taxonomy_id, "number": source.number, "base": base.number}
     return enqueue(project, author, summary, carry_version, arguments)

@@ -10,7 +10,7 @@ from rest_framework.views import exception_handler
 
 from taxonomy_app.errors import error_body, explain
 
-CODES = {HTTPStatus.BAD_REQUEST: "refused", HTTPStatus.CONFLICT: "stale"}
+CODES = {HTTPStatus.BAD_REQUEST: "refused", HTTPStatus.FORBIDDEN: "permission_denied", HTTPStatus.CONFLICT: "stale"}
 
 
 class ErrorDetailSerializer(serializers.Serializer):

@@ -22,7 +22,7 @@ from taxonomy_app.api.metrics import MetricsSerializer
 from taxonomy_app.api.settings import settings_serializer
 from taxonomy_app.api.uncovered import CaseSerializer
 from taxonomy_app.models import Dataset, Project, Role, Taxonomy
-from taxonomy_app.reports.datasets import up_to_date
+from taxonomy_app.reports.datasets import caught_up
 from taxonomy_app.reports.overview import baseline, metrics_of, trees_of
 from taxonomy_app.reports.problem import yardstick_of
 
@@ -42,7 +42,7 @@ class DatasetSerializer(serializers.ModelSerializer):
 class ProjectSerializer(serializers.ModelSerializer):
     yardstick = serializers.SerializerMethodField()
     dataset = DatasetSerializer(read_only=True, allow_null=True)
-    up_to_date = serializers.SerializerMethodField(help_text="Whether the dataset reflects every upload and setting.")
+    up_to_date = serializers.SerializerMethodField(help_text="If not, and no job is running: POST refresh/.")
 
     class Meta:
         model = Project
@@ -54,7 +54,7 @@ class ProjectSerializer(serializers.ModelSerializer):
         return asdict(yardstick_of(project))
 
     def get_up_to_date(self, project: Project) -> bool:
-        return up_to_date(project)
+        return caught_up(project)
 
 
 class ProjectChangeSerializer(serializers.Serializer):

@@ -45,6 +45,11 @@ def enqueue(
     return job
 
 
+def enqueue_once(project: Project, author: User | None, title: str, work: Work, arguments: dict[str, Any]) -> Job:
+    """Or join the job that is already doing the same."""
+    return project.jobs.doing(work.__name__, **arguments) or enqueue(project, author, title, work, arguments)
+
+
 def lane(short: bool) -> TaskWrapper:
     """The huey task that claims a job. Short and long jobs have a queue each, so that neither waits for the other."""
     if short not in _lanes:

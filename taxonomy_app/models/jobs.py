@@ -11,6 +11,11 @@ class JobQuerySet(models.QuerySet["Job"]):
     def active(self) -> JobQuerySet:
         return self.filter(status__in=[Job.Status.QUEUED, Job.Status.RUNNING])
 
+    def doing(self, work: str, **arguments: object) -> Job | None:
+        """The newest active job whose function has this name, and that has these among its arguments."""
+        lookups = {f"arguments__{name}": value for name, value in arguments.items()}
+        return self.active().filter(work__endswith=f":{work}", **lookups).last()
+
 
 class Job(models.Model):
     class Status(models.TextChoices):

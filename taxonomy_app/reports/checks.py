@@ -86,7 +86,7 @@ def located(revision: Revision, findings: Iterable[Plain]) -> list[LocatedFindin
 
 
 def running_inspection(taxonomy: Taxonomy) -> Job | None:
-    return taxonomy.project.jobs.active().filter(arguments__inspected=taxonomy.pk).last()
+    return taxonomy.project.jobs.doing("run_checks", tree=taxonomy.pk)
 
 
 def _limits(revision: Revision) -> BuildSettings:

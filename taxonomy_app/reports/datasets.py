@@ -61,3 +61,8 @@ def up_to_date(project: Project) -> bool:
 def lagging_trees(project: Project) -> QuerySet[Taxonomy]:
     """The trees whose latest version was made from other data than the project's."""
     return project.trees.exclude(head__dataset=project.dataset) if project.dataset else project.trees.none()
+
+
+def caught_up(project: Project) -> bool:
+    """Whether the dataset and every tree are up to date, so that a refresh would do nothing."""
+    return up_to_date(project) and not lagging_trees(project).exists()

@@ -111,7 +111,7 @@ def proposal_for(taxonomy: Taxonomy, category: int) -> Proposal | None:
 
 
 def running_job(taxonomy: Taxonomy, category: int) -> Job | None:
-    return taxonomy.project.jobs.active().filter(arguments__tree=taxonomy.pk, arguments__category=category).last()
+    return taxonomy.project.jobs.doing("propose", tree=taxonomy.pk, category=category)
 
 
 def proposed_tree(proposal: Proposal, revision: Revision) -> Tree:

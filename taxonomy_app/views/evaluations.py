@@ -44,7 +44,7 @@ def evaluation(request: Request, project: Project) -> HttpResponse:
     context = {
         "form": form,
         "ready": can_evaluate(project),
-        "job": project.jobs.active().filter(work__endswith=f":{run_evaluation.__name__}").last(),
+        "job": project.jobs.doing(run_evaluation.__name__),
     }
     if latest:
         context |= {

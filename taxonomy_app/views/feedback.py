@@ -10,6 +10,7 @@ from django.shortcuts import redirect, render
 from django.utils.http import url_has_allowed_host_and_scheme
 from django_htmx.http import trigger_client_event
 
+from algorithms.errors import Refused
 from taxonomy_app.access import READING
 from taxonomy_app.errors import explain
 from taxonomy_app.views.base import Request
@@ -47,7 +48,7 @@ class FeedbackMiddleware:
             return HttpResponse(status=HTTPStatus.UNPROCESSABLE_ENTITY if status == HTTPStatus.BAD_REQUEST else status)
         back = request.headers.get("Referer", "")
         came_from_a_form = request.method not in READING and url_has_allowed_host_and_scheme(back, request.get_host())
-        if came_from_a_form and status in (HTTPStatus.BAD_REQUEST, HTTPStatus.CONFLICT):
+        if came_from_a_form and (status == HTTPStatus.BAD_REQUEST or isinstance(error, Refused)):
             messages.error(request, sentence)
             return redirect(back)
         return error_page(request, status, "That cannot be done", sentence)

@@ -19,7 +19,7 @@ from taxonomy_app.actions.names import LONGEST_NAME
 from taxonomy_app.actions.projects import change_project, create_project, load_demo
 from taxonomy_app.actions.trees import delete_tree, rename_tree
 from taxonomy_app.models import Project, Taxonomy, Upload
-from taxonomy_app.reports.datasets import lagging_trees, up_to_date, uploads_in_use
+from taxonomy_app.reports.datasets import caught_up, uploads_in_use
 from taxonomy_app.reports.overview import baseline, metrics_of, trees_of
 from taxonomy_app.reports.problem import dataset_of, results_source, yardstick_of
 from taxonomy_app.views.base import Request, form_page, page_of, project_view
@@ -83,7 +83,7 @@ def overview(request: Request, project: Project) -> HttpResponse:
         "has_searches": kinds & {Upload.Kind.QUERIES, Upload.Kind.RESULTS},
         "has_built": trees.filter(live=False).exists(),
         "jobs": project.jobs.active().order_by("pk"),
-        "behind": not up_to_date(project) or lagging_trees(project).exists(),
+        "behind": not caught_up(project),
     }
     return render(request, "projects/overview.html", context)
 

@@ -1,0 +1,113 @@
+"""What happens to work when the things that it is about change before it is saved."""
+
+import pytest
+
+from algorithms.errors import Refused
+from algorithms.problem import silent
+from algorithms.settings import BuildSettings
+from taxonomy_app.actions import history, reruns
+from taxonomy_app.actions.builds import start_build
+from taxonomy_app.actions.checks import start_checks
+from taxonomy_app.actions.exports import start_export
+from taxonomy_app.actions.trees import delete_tree
+from taxonomy_app.actions.uploads import remove_upload, start_import
+from taxonomy_app.actions.versions import copy_as_scenario, restore_version
+from taxonomy_app.jobs.reporter import Reporter
+from taxonomy_app.models import Proposal, Role
+from taxonomy_app.reports.datasets import lagging_trees
+from taxonomy_app.reports.exports import Download
+from tests.shop import catalog_csv, catalog_rows, finished, imported, searches_csv, stored
+
+QUICK = BuildSettings(effort="quick", cores=1)
+
+
+def just_before_saving(interruption):
+    """A reporter under which this happens once, between a job's work and its commit."""
+    waiting = [interruption]
+
+    class Interrupted(Reporter):
+        def __exit__(self, *error):
+            if waiting:
+                waiting.pop()()
+
+    return Interrupted
+
+
+def restore_from_older_catalog(desk):
+    imported(desk.project, "catalog", catalog_csv(catalog_rows()[1:]))
+    return restore_version(desk.taxonomy.revisions.get(number=1), None, desk.head.number)
+
+
+ABOUT_A_TREE = {
+    "checks": lambda desk: start_checks(desk.head, None),
+    "rerun": lambda desk: reruns.start_rerun(desk.head, None, desk["Clothing"], QUICK),
+    "restore": restore_from_older_catalog,
+    "export": lambda desk: start_export(Download(desk.head, "json"), None),
+    "build": lambda desk: start_build(desk.project, None, QUICK, start=desk.taxonomy),
+}
+
+
+@pytest.mark.parametrize("kind", ABOUT_A_TREE)
+def test_a_waiting_job_says_that_its_tree_was_deleted(desk, kind):
+    job = ABOUT_A_TREE[kind](desk)
+    delete_tree(desk.taxonomy, Role.OWNER)
+    assert finished(job).error == "This tree has been deleted."
+
+
+@pytest.mark.parametrize("kind", ["checks", "rerun", "restore"])
+def test_a_running_job_says_that_its_tree_was_deleted(desk, run_jobs, kind):
+    ABOUT_A_TREE[kind](desk)
+    (job,) = run_jobs(just_before_saving(lambda: delete_tree(desk.taxonomy, Role.OWNER)))
+    assert job.error == "This tree has been deleted."
+
+
+def test_an_edit_says_that_its_tree_was_deleted(desk):
+    draft = history.draft_revision(desk.head, desk.tree, author=None, summary="Too late")
+    delete_tree(desk.taxonomy, Role.OWNER)
+    with pytest.raises(Refused, match="has been deleted"):
+        draft.save()
+
+
+def test_an_import_outlives_a_tree_that_is_deleted_meanwhile(desk, shop, run_jobs):
+    start_import(stored(shop, "catalog", catalog_csv(catalog_rows()[:50])), None)
+    (job,) = run_jobs(just_before_saving(lambda: delete_tree(desk.taxonomy, Role.OWNER)))
+    shop.refresh_from_db()
+    assert (job.status, shop.dataset.facts["products"]) == ("done", 50)
+
+
+def test_a_copy_made_while_the_data_changes_catches_up(desk, shop, run_jobs):
+    source = desk.head
+    assert source.taxonomy.project.dataset == shop.dataset  # as the request has read it
+    imported(shop, "queries", searches_csv({"tents": 9}))
+    copy_as_scenario(source, None, "Scenario")
+    run_jobs()
+    assert not lagging_trees(shop).exists()
+
+
+def test_a_copy_that_is_refused_leaves_no_tree(shop, owner):
+    remove_upload(shop.uploads.get(kind="catalog"), None)
+    with pytest.raises(Refused, match="catalog"):
+        copy_as_scenario(shop.trees.get().latest, owner, "Scenario")
+    assert not shop.trees.filter(live=False).exists()
+
+
+def test_a_build_does_not_outlive_the_removal_of_its_catalog(shop, run_jobs):
+    start_build(shop, None, QUICK)
+    build, _ = run_jobs(just_before_saving(lambda: remove_upload(shop.uploads.get(kind="catalog"), None)))
+    assert "catalog" in build.error
+    assert not shop.trees.exists()
+
+
+def test_a_slow_rerun_does_not_replace_the_proposal_of_a_later_one(desk):
+    slow = reruns.propose(reruns.start_rerun(desk.head, None, desk["Clothing"], QUICK), silent)
+    desk.project.jobs.update(status="done")
+    desk.edit("rename", category=desk["Tents"], name="Shelters")
+    later = finished(reruns.start_rerun(desk.head, None, desk["Clothing"], QUICK))
+    with pytest.raises(Refused, match="finished first"):
+        slow()
+    assert Proposal.objects.get().pk == later.result["proposal"]
+
+
+def test_checking_one_version_does_not_join_the_job_of_another(desk):
+    first, second = desk.head, desk.edit("rename", category=desk["Tents"], name="Shelters")
+    assert start_checks(first, None) == start_checks(first, None) != start_checks(second, None)
