@@ -21,6 +21,7 @@ from taxonomy_app.actions.history import append, editable_base
 from taxonomy_app.models import Revision, Taxonomy
 from taxonomy_app.reports.category import product_positions, products_in
 from taxonomy_app.reports.runs import settings_at
+from taxonomy_app.reports.searches import found_by
 from taxonomy_app.reports.trees import state_of
 from taxonomy_app.reports.uncovered import SourceName, asked_set
 
@@ -146,8 +147,8 @@ def move_matching(start: Start, category: int, target: int, words: str = "", dir
 
 @verb
 def split_by_search(start: Start, category: int, search: str) -> Edit:
-    """Gather the products of a category that a search finds in a new subcategory."""
-    new, found = start.revision.next_id, asked_set(start.revision, search).products[0]
+    """Gather the products of a category that a search, or any words, find in a new subcategory."""
+    new, found = start.revision.next_id, found_by(start.revision, search)
     name = (search[:1].upper() + search[1:])[: edits.LONGEST_NAME]
     tree = edits.split_by_search(start.tree, category, found, name, new)
     return Edit(tree, f"Split “{name}” out of {start.quoted(category)}", new)

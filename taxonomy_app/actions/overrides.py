@@ -20,8 +20,11 @@ def override(revision: Revision, search: str, source: SourceName = "search", **c
         project.save(update_fields=["candidate_overrides"])
 
 
-def restore_candidates(project: Project, source: SourceName) -> None:
-    """Count every candidate of a source again, at the project's threshold."""
+def restore(project: Project, search: str, source: SourceName = "search") -> None:
+    """Count it again, at the project's threshold."""
+    if source == "search":
+        override_searches(project, [search], threshold=None, ignored=False)
+        return
     with locked(project):
-        project.candidate_overrides.pop(source, None)
+        project.candidate_overrides.get(source, {}).pop(search, None)
         project.save(update_fields=["candidate_overrides"])

@@ -35,7 +35,7 @@ class RerunSerializer(serializers.Serializer):
 class ProposalSerializer(serializers.Serializer):
     id = serializers.IntegerField()
     category = serializers.IntegerField()
-    base = serializers.IntegerField(source="base.number", help_text="It can be accepted while this is the newest.")
+    base = serializers.IntegerField(source="base.number", help_text="The version that it was made on.")
 
 
 class ProposalReviewSerializer(serializers.Serializer):
@@ -71,7 +71,7 @@ class Proposals(ProjectAPIView):
         return self.paged(proposals_of(self.tree).select_related("base").defer("patch"), ProposalSerializer)
 
 
-class ProposalAPIView(ProjectAPIView):
+class ProposalAPIView(RevisionAPIView):
     def proposal(self, proposal_id: int) -> Proposal:
         return get_object_or_404(proposals_of(self.tree), pk=proposal_id)
 
@@ -79,8 +79,8 @@ class ProposalAPIView(ProjectAPIView):
 class OneProposal(ProposalAPIView):
     @extend_schema(responses=ProposalReviewSerializer)
     def get(self, request: Request, proposal_id: int) -> Response:
-        """What a proposal would change, and its price."""
-        return Response(ProposalReviewSerializer(review(self.proposal(proposal_id))).data)
+        """What a proposal would change, and its price. If its subtree has changed since: 409."""
+        return Response(ProposalReviewSerializer(review(self.proposal(proposal_id), self.revision)).data)
 
     @extend_schema(responses={204: None})
     def delete(self, request: Request, proposal_id: int) -> Response:
@@ -92,8 +92,8 @@ class OneProposal(ProposalAPIView):
 class Accept(ProposalAPIView):
     @extend_schema(request=None, responses=SteppedSerializer)
     def post(self, request: Request, proposal_id: int) -> Response:
-        """Apply a proposal, as one edit. If the tree has changed since it was made: 409."""
-        return stepped(accept(self.proposal(proposal_id), self.user))
+        """Apply a proposal, as one edit. If its subtree has changed since it was made: 409."""
+        return stepped(accept(self.proposal(proposal_id), self.revision, self.user))
 
 
 urlpatterns = [

@@ -10,7 +10,7 @@ from rest_framework.response import Response
 
 from algorithms.demand.explain import Kind, unclaimed_products
 from taxonomy_app.access import TREE
-from taxonomy_app.actions.overrides import override, restore_candidates
+from taxonomy_app.actions.overrides import override, restore
 from taxonomy_app.actions.reruns import raise_and_rerun
 from taxonomy_app.api.base import paged_schema
 from taxonomy_app.api.categories import AtVersionSerializer, HeldProductSerializer, PlaceSerializer, RevisionAPIView
@@ -82,11 +82,11 @@ class Override(RevisionAPIView):
         return Response(status=status.HTTP_204_NO_CONTENT)
 
 
-class RestoreCandidates(RevisionAPIView):
-    @extend_schema(request=SourceSerializer, responses={204: None})
+class Restore(RevisionAPIView):
+    @extend_schema(request=AskedSerializer, responses={204: None})
     def post(self, request: Request) -> Response:
-        """Count every candidate of a source again, at the project's threshold."""
-        restore_candidates(self.project, self.valid(SourceSerializer)["source"])
+        """Count a search or a candidate again, at the project's threshold."""
+        restore(self.project, **self.valid(AskedSerializer))
         return Response(status=status.HTTP_204_NO_CONTENT)
 
 
@@ -110,7 +110,7 @@ urlpatterns = [
     path(TREE + "uncovered/", Uncovered.as_view(), name="api-uncovered"),
     path(TREE + "uncovered/steps/", NextSteps.as_view(), name="api-uncovered-steps"),
     path(TREE + "uncovered/override/", Override.as_view(), name="api-uncovered-override"),
-    path(TREE + "uncovered/restore/", RestoreCandidates.as_view(), name="api-uncovered-restore"),
+    path(TREE + "uncovered/restore/", Restore.as_view(), name="api-uncovered-restore"),
     path(TREE + "uncovered/raise/", Raise.as_view(), name="api-uncovered-raise"),
     path(TREE + "uncovered/products/", Unclaimed.as_view(), name="api-uncovered-products"),
 ]

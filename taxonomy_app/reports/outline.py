@@ -33,6 +33,7 @@ class Branch:
     children: int
     products: int
     searches: int  # that it covers
+    searches_within: int  # that it or a category beneath it covers
     locked: bool
     expanded: bool
 
@@ -66,6 +67,7 @@ class Outline:
     def __init__(self, state: Live) -> None:
         self.tree = state.tree
         self.searches = np.bincount(state.coverage.category[state.coverage.covered], minlength=len(self.tree))
+        self.searches_within = self.tree.subtree_sums(self.searches)
 
     def branch(self, node: int, expanded: bool = False) -> Branch:
         tree, parent = self.tree, self.tree.parent[node]
@@ -80,6 +82,7 @@ class Outline:
             children=int(tree.children.sizes[node]),
             products=int(tree.sizes[node]),
             searches=int(self.searches[node]),
+            searches_within=int(self.searches_within[node]),
             locked=bool(tree.frozen[node]),
             expanded=expanded,
         )

@@ -16,10 +16,11 @@ from algorithms.demand.merging import near_duplicates
 from algorithms.demand.preparation import Ledger, Step, find_products
 from algorithms.remembered import remembered
 from taxonomy_app.caching import Cache
-from taxonomy_app.models import Project, Upload
+from taxonomy_app.models import Project, Revision, Upload
 from taxonomy_app.reports.datasets import Recipe, uploads_in_use
 from taxonomy_app.reports.outline import having_words
 from taxonomy_app.reports.problem import dataset_of, problem_key, problem_of, yardstick_of
+from taxonomy_app.reports.trees import state_of
 
 STATUSES = {
     "counted": "Counted",
@@ -196,6 +197,15 @@ class SearchTable:
             restored_from=[step for step, keys in self._restored.items() if key in keys],
             merged_into=self._leaders.get(key),
         )
+
+
+def found_by(revision: Revision, text: str) -> Ints:
+    """The results of one of the revision's searches or, for any other words, what they match in its catalog."""
+    sets, dataset = state_of(revision).problem.sets, revision.dataset
+    if len(rows := np.flatnonzero(sets.texts == text)):
+        return sets.products[rows[0]]
+    _, curation = Recipe.used_for(dataset).cleaning
+    return dataset.index.load().match([folded(text)], curation.synonyms)[0]
 
 
 @remembered

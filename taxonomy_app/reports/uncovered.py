@@ -2,13 +2,13 @@
 
 from dataclasses import dataclass, replace
 from math import ceil
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 
-from algorithms.arrays import Ints
+from algorithms.arrays import Ints, flags_of
 from algorithms.demand.candidates import attribute_candidates, existing_candidates
-from algorithms.demand.coverage import Coverage, measure, overlaps
+from algorithms.demand.coverage import measure, overlaps
 from algorithms.demand.explain import Reason, explain
 from algorithms.demand.sets import Sets
 from algorithms.demand.similarity import SCALE, scaled_thresholds
@@ -17,7 +17,7 @@ from algorithms.errors import Refused
 from algorithms.problem import Problem
 from algorithms.remembered import remembered
 from algorithms.tree import ROOT
-from taxonomy_app.models import Revision
+from taxonomy_app.models import Project, Revision
 from taxonomy_app.reports.outline import Place, having_words, place_of
 from taxonomy_app.reports.trees import state_of
 
@@ -61,6 +61,12 @@ def sets_of(revision: Revision, source: SourceName) -> Sets:
     chosen = [overrides.get(text, {}) for text in sets.texts]
     sets = replace(sets, thresholds=np.array([override.get("threshold") for override in chosen], float))
     return sets.take(np.flatnonzero([not override.get("ignored") for override in chosen]))
+
+
+def let_off(project: Project, source: SourceName) -> dict[str, dict[str, Any]]:
+    """The overrides of those that are ignored or have their own threshold. Searches go by their folded text."""
+    overrides = project.search_overrides if source == "search" else project.candidate_overrides.get(source, {})
+    return {text: chosen for text, chosen in overrides.items() if chosen.get("ignored") or chosen.get("threshold")}
 
 
 def row_of(sets: Sets, text: str) -> int:
@@ -121,13 +127,15 @@ def case_of(revision: Revision, text: str, source: SourceName) -> tuple[Case, St
             lowered = state.coverage.score + case.share * (case.reason.similarity if state.yardstick.graded else 1)
         ignored = state.coverage.score / (1 - case.share) if case.share < 1 else None
     room = place_of(state.tree, _room_for(state, asked, case.threshold))
-    return case, Steps(lowered, ignored, _winning_weight(state.coverage, case), room)
+    return case, Steps(lowered, ignored, _winning_weight(state, asked, case), room)
 
 
-def _winning_weight(coverage: Coverage, case: Case) -> float:
-    """Enough to outweigh its rivals twice over. A candidate starts from the weight of the heaviest search."""
+def _winning_weight(state: Live, asked: Sets, case: Case) -> float:
+    """More than all the covered searches that share its products. A candidate starts from the heaviest search's."""
+    coverage = state.coverage
+    sharing = state.problem.sets.products.among(flags_of(asked.products[0], state.tree.product_count)).sizes > 0
     own = case.weight if case.source == "search" else coverage.weights.max(initial=1)
-    return ceil(max(RAISED_BY * own, 2 * sum(coverage.weights[rival.row] for rival in case.reason.rivals), 1))
+    return ceil(max(RAISED_BY * own, own + coverage.earned[sharing].sum(), 1))
 
 
 def _room_for(state: Live, asked: Sets, threshold: float) -> int:

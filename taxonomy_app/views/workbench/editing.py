@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from django.contrib import messages
+import numpy as np
 from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.urls import path
@@ -14,12 +14,13 @@ from taxonomy_app.access import TREE
 from taxonomy_app.actions import history
 from taxonomy_app.actions.comments import add_comment, delete_comment
 from taxonomy_app.actions.edits import VERBS, attempt, edit
-from taxonomy_app.actions.overrides import override, restore_candidates
-from taxonomy_app.arguments import BasedSerializer, OverrideSerializer, SourceSerializer, arguments_of
+from taxonomy_app.actions.overrides import override, restore
+from taxonomy_app.arguments import AskedSerializer, BasedSerializer, OverrideSerializer, arguments_of
 from taxonomy_app.models import Project, Taxonomy
 from taxonomy_app.reports.category import splitting_searches
 from taxonomy_app.reports.outline import destinations, place_of, sketch
 from taxonomy_app.reports.prices import Price
+from taxonomy_app.reports.searches import found_by
 from taxonomy_app.reports.swaps import attribute_names
 from taxonomy_app.views.base import Request, project_view
 from taxonomy_app.views.workbench.panes import context_for, edited, redrawn
@@ -118,20 +119,16 @@ def uncomment(request: Request, project: Project, tree: Taxonomy, comment_id: in
 @project_view()
 @require_POST
 def let_off(request: Request, project: Project, tree: Taxonomy) -> HttpResponse:
-    screen, asked = Screen(request, tree), valid(OverrideSerializer, request.POST.dict())
-    override(screen.revision, **asked)
-    if asked.get("ignored"):
-        where = "on the Searches page" if asked["source"] == "search" else "at the foot of the list"
-        messages.success(request, f"“{asked['search']}” no longer counts. You can restore it {where}.")
-        screen.change({"search": ""})
+    screen = Screen(request, tree)
+    override(screen.revision, **valid(OverrideSerializer, request.POST.dict()))
     return edited(screen)
 
 
 @project_view()
 @require_POST
-def restore(request: Request, project: Project, tree: Taxonomy) -> HttpResponse:
-    restore_candidates(project, valid(SourceSerializer, request.POST)["source"])
-    return redrawn(Screen(request, tree), "uncovered")
+def count_again(request: Request, project: Project, tree: Taxonomy) -> HttpResponse:
+    restore(project, **valid(AskedSerializer, request.POST))
+    return edited(Screen(request, tree))
 
 
 def _serializer(verb: str) -> Any:
@@ -152,10 +149,20 @@ def _choices(screen: Screen, verb: str, words: str) -> list[tuple[Any, str, str,
             nodes = destinations(state.tree, node, words, itself_moves=verb in ("move", "merge"))
             return [place_of(state.tree, found) for found in nodes[:MOST_CHOICES]]
         case "search":
-            return [(text, text, "", size) for text, size in splitting_searches(state, node, words)[:MOST_CHOICES]]
+            known = splitting_searches(state, node, words)[:MOST_CHOICES]
+            return _own_words(screen, words.strip()) + [(text, text, "", size) for text, size in known]
         case "attribute":
             return [(name, label, "", None) for name, label in attribute_names(state, words)]
     return []
+
+
+def _own_words(screen: Screen, words: str) -> list[tuple[Any, str, str, int | None]]:
+    """The words as typed, if no shopper searched for them and they find something here."""
+    state = screen.state
+    if not words or words in state.problem.sets.texts:
+        return []
+    size = len(np.intersect1d(found_by(screen.revision, words), state.tree.products(screen.node)))
+    return [(words, words, "Your own words", size)] if size else []
 
 
 urlpatterns = [
@@ -167,5 +174,5 @@ urlpatterns = [
     path(TREE + "workbench/comments/", comment, name="workbench-comment"),
     path(TREE + "workbench/comments/<int:comment_id>/delete/", uncomment, name="workbench-uncomment"),
     path(TREE + "workbench/override/", let_off, name="workbench-override"),
-    path(TREE + "workbench/restore-candidates/", restore, name="workbench-restore-candidates"),
+    path(TREE + "workbench/restore/", count_again, name="workbench-restore"),
 ]

@@ -1,6 +1,7 @@
 """The four panes of the workbench, and the response that redraws some of them."""
 
 from collections.abc import Callable, Collection
+from contextlib import suppress
 from dataclasses import asdict
 from typing import Any, cast
 
@@ -11,10 +12,12 @@ from django.shortcuts import render
 from django_htmx.http import push_url, replace_url, reswap, trigger_client_event
 
 from algorithms.demand.explain import unclaimed_products
+from algorithms.demand.log import folded
 from algorithms.errors import Refused
 from algorithms.rules import rule_name
 from algorithms.settings import BuildSettings
 from algorithms.tree import ROOT, Lock
+from taxonomy_app.errors import Stale
 from taxonomy_app.reports import runs
 from taxonomy_app.reports.category import (
     ByPopularity,
@@ -27,8 +30,9 @@ from taxonomy_app.reports.category import (
 from taxonomy_app.reports.outline import PAGE, Outline, find_categories, place_of
 from taxonomy_app.reports.prices import price_against_live, price_of_last_edit
 from taxonomy_app.reports.problem import no_results, results_source
+from taxonomy_app.reports.summary import summary_of
 from taxonomy_app.reports.trees import undo_and_redo
-from taxonomy_app.reports.uncovered import SourceName, case_of, cases, sets_of, uncovered_rows
+from taxonomy_app.reports.uncovered import SourceName, case_of, cases, let_off, sets_of, uncovered_rows
 from taxonomy_app.views.forms import settings_form
 from taxonomy_app.views.workbench.screen import Screen
 
@@ -73,7 +77,9 @@ def flagged(screen: Screen) -> dict[str, set[int]]:
 
 def category(screen: Screen) -> Context:
     tree, node = screen.state.tree, screen.node
-    tab, rule = screen["tab"] if screen["tab"] in TABS else "products", tree.labels.rules[node]
+    summarised = node == ROOT and screen.state.metrics.coverage is not None
+    tabs = [name for name in TABS if summarised or name != "summary"]
+    tab, rule = screen["tab"] if screen["tab"] in tabs else tabs[0], tree.labels.rules[node]
     return {
         "branch": Outline(screen.state).branch(node),
         "ancestors": [place_of(tree, above) for above in tree.path(node)[:-1]],
@@ -84,6 +90,7 @@ def category(screen: Screen) -> Context:
         "movable": node != ROOT and not tree.frozen[node],
         "comment_count": comments_on(screen.taxonomy, screen.category_id).count(),
         "proposed": screen.editing and runs.proposals_of(screen.taxonomy).filter(category=screen.category_id).exists(),
+        "summarised": summarised,
         "tab": tab,
         "template": f"workbench/tabs/{tab}.html",
     } | TABS[tab](screen)
@@ -107,11 +114,14 @@ def rerun_tab(screen: Screen) -> Context:
     job = runs.running_job(screen.taxonomy, screen.category_id)
     settings, adjustments = runs.rerun_defaults(screen.revision, screen.category_id)
     proposal, form = runs.proposal_for(screen.taxonomy, screen.category_id), RerunForm(initial=asdict(settings))
-    current = proposal and proposal.base_id == screen.revision.pk
+    review = None
+    if proposal and not job:
+        with suppress(Stale):
+            review = runs.review(proposal, screen.revision)
     return {
         "job": job,
         "proposal": proposal,
-        "review": runs.review(proposal) if proposal and current and not job else None,
+        "review": review,
         "basics": [form[name] for name in RERUN_BASICS],
         "advanced": [field for field in form if field.name not in RERUN_BASICS],
         "bulk": next((one for one in adjustments if one.search is None), None),
@@ -136,11 +146,13 @@ def uncovered(screen: Screen) -> Context:
 
 
 def _uncovered_sets(screen: Screen, source: SourceName) -> Context:
-    revision, context = screen.revision, {}
+    revision, excused = screen.revision, let_off(screen.taxonomy.project, source)
+    key = folded(screen["search"]) if source == "search" else screen["search"]
+    context: Context = {"override": excused.get(key)}
     if screen["search"]:
         try:
             case, steps = case_of(revision, screen["search"], source)
-            return {"case": case, "steps": steps}
+            return context | {"case": case, "steps": steps}
         except Refused as refusal:
             context["notice"] = str(refusal)
     sets, page = sets_of(revision, source), _page(uncovered_rows(revision, source, screen["q"]), screen["at"])
@@ -149,7 +161,7 @@ def _uncovered_sets(screen: Screen, source: SourceName) -> Context:
         "total": len(sets),
         "without_results": int(np.count_nonzero(sets.products.sizes == 0)),
         "cases": cases(revision, source, sets.take(page.object_list)),
-        "set_aside": len(screen.taxonomy.project.candidate_overrides.get(source, ())),
+        "let_off": sorted(excused.items()),
     }
 
 
@@ -163,6 +175,7 @@ def _ranked(screen: Screen) -> bool:
 
 
 TABS: dict[str, Callable[[Screen], Context]] = {
+    "summary": lambda screen: {"summary": summary_of(screen.revision)},
     "products": products_tab,
     "searches": searches_tab,
     "attributes": lambda screen: {},  # its rows load by themselves, as they can be slow

@@ -8,7 +8,8 @@ from django.views.decorators.http import require_POST
 from algorithms.errors import Refused
 from taxonomy_app.access import TREE
 from taxonomy_app.actions import reruns
-from taxonomy_app.arguments import AdjustmentSerializer, AskedSerializer
+from taxonomy_app.actions.history import editable_base
+from taxonomy_app.arguments import AdjustmentSerializer, AskedSerializer, BasedSerializer
 from taxonomy_app.models import Job, Project, Taxonomy
 from taxonomy_app.reports.runs import Adjustment, proposals_of, rerun_defaults
 from taxonomy_app.views import forms
@@ -37,7 +38,8 @@ def raise_weight(request: Request, project: Project, tree: Taxonomy) -> HttpResp
 @project_view()
 @require_POST
 def accept(request: Request, project: Project, tree: Taxonomy, proposal_id: int) -> HttpResponse:
-    reruns.accept(get_object_or_404(proposals_of(tree), pk=proposal_id), request.user)
+    base = editable_base(tree, valid(BasedSerializer, request.POST)["base"])  # the price on screen is against it
+    reruns.accept(get_object_or_404(proposals_of(tree), pk=proposal_id), base, request.user)
     tree.refresh_from_db(fields=["head", "runs"])
     return edited(Screen(request, tree))
 

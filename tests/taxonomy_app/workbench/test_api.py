@@ -118,6 +118,8 @@ def test_a_step_costs_what_was_quoted_and_is_no_gain_on_the_live_tree(api, step)
     board = api("get", "metrics")
     assert board["metrics"]["coverage"] == pytest.approx(quoted["steps"][f"coverage_if_{step}"])
     assert board["against_live"]["change"]["coverage"] == 0
+    api("post", "uncovered-restore", status=204, search="red jackets")
+    assert api("get", "uncovered-steps", search="red jackets") == quoted
 
 
 def test_a_candidate_can_be_ignored_restored_and_covered(api):
@@ -127,7 +129,7 @@ def test_a_candidate_can_be_ignored_restored_and_covered(api):
     alder = {"search": "brand: Alder", "source": "attribute"}
     api("post", "uncovered-override", status=204, ignored=True, **alder)
     assert "brand: Alder" not in uncovered()
-    api("post", "uncovered-restore", status=204, source="attribute")
+    api("post", "uncovered-restore", status=204, **alder)
     assert "brand: Alder" in uncovered()
     api("post", "edit-cover", base=1, **alder)
     assert "brand: Alder" not in uncovered()
@@ -172,11 +174,39 @@ def test_a_subtree_remembers_its_settings_and_the_yardstick_does_not(desk, api, 
     assert api("get", "uncovered-steps", search="red shirts")["case"]["weight"] == 20
 
 
-def test_a_proposal_is_refused_once_the_tree_has_changed(desk, api, propose):
+def test_a_proposal_outlives_edits_elsewhere_and_keeps_them(desk, api, propose):
     proposal = propose(desk["Clothing"])
     desk.edit("add", category=desk["Camping"], name="Stoves")
+    desk.edit("delete", category=desk["Boots"])
+    desk.edit("rename", category=desk["Clothing"], name="Apparel")
+    stoves, price = desk["Stoves"], api("get", "proposal", proposal)["price"]
+    assert "alder shirts" in price["gained"]
+    assert api("post", "proposal-accept", proposal)["price"] == price
+    desk.tree.validate()
+    assert desk.children("All products") == ["Apparel", "Footwear", "Camping"]
+    assert (desk["Stoves"], desk.children("Footwear")) == (stoves, ["Sandals"])
+
+
+@pytest.mark.parametrize(
+    ("verb", "category", "arguments"),
+    [
+        ("rename", "Shirts", {"name": "Tops"}),
+        ("lock", "Jackets", {"scope": "category"}),
+        ("lock", "All products", {"scope": "subtree"}),
+        ("move_matching", "Shirts", {"target": "Jackets", "words": "red"}),
+        ("move_matching", "Tents", {"target": "Shirts"}),
+        ("move", "Clothing", {"target": "Camping"}),
+        ("delete", "Clothing", {}),
+    ],
+)
+def test_a_proposal_is_refused_while_its_subtree_is_changed(desk, api, propose, verb, category, arguments):
+    proposal = propose(desk["Clothing"])
+    target = {"target": desk[arguments["target"]]} if "target" in arguments else {}
+    edited = desk.edit(verb, category=desk[category], **arguments | target)
     api("post", "proposal-accept", proposal, status=409)
-    assert "Stoves" in desk.children("Camping")
+    assert desk.head == edited
+    desk.undo()
+    api("post", "proposal-accept", proposal)
 
 
 @pytest.mark.parametrize(("search", "source"), [("red", "search"), ("brand: Birch", "attribute")])
