@@ -1,11 +1,18 @@
 """`taxonomist`, `manage.py` and `python -m taxonomy_app` are the same command."""
 
 import os
+import sys
 
-from django.core.management import execute_from_command_line
+from django.core.management import execute_from_command_line, load_command_class
+
+# These run without the site's settings, so that they start sooner and leave no data folder behind.
+FILE_COMMANDS = ("build_tree", "inspect_file")
 
 
 def main() -> None:
+    if len(sys.argv) > 1 and sys.argv[1] in FILE_COMMANDS:
+        load_command_class("taxonomy_app", sys.argv[1]).run_from_argv(sys.argv)
+        return
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "taxonomy_app.settings")
     execute_from_command_line()
 

@@ -1,4 +1,7 @@
 import json
+import os
+import subprocess
+import sys
 from io import StringIO
 from pathlib import Path
 
@@ -36,6 +39,16 @@ def test_inspect_file_prints_the_account_and_takes_corrections(folder):
     assert (summary["rows"], summary["records"], summary["skipped"][0]["rows"]) == (3, 1, [4])
     assert summary["columns"] == {"query": "query", "clicks": "ignore", "views": "count"}
     assert summary["sample"] == [{"search": "boots", "count": "18"}]
+
+
+def test_the_program_reads_a_file_without_a_database_or_a_data_folder(folder):
+    environment = os.environ | {
+        "PYTHONPATH": str(settings.PACKAGE_DIR.parent),
+        "TAXONOMIST_DATA_DIR": str(folder / "data"),
+    }
+    command = [sys.executable, "-m", "taxonomy_app", "inspect_file", "catalog", "catalog.csv"]
+    assert json.loads(subprocess.check_output(command, env=environment))["records"] == 60
+    assert not (folder / "data").exists()
 
 
 def test_sets_are_scored_as_given(folder):

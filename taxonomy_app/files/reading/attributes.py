@@ -16,11 +16,12 @@ from taxonomy_app.files.reading.table import LIST, Column, Table, first_rows
 
 # An attribute in the making: its name, and a row of the table for each cell of a column of single values.
 Cells = tuple[str, Ints, Column]
-_PROSE = ".*(description|beschreibung|descripcion).* desc body.* summary features .*notes? (meta|seo).* keywords"
+_PROSE = ".*(description|beschreibung|descripcion|descrizione|descricao|schrijving|описание).* desc body.* summary features .*notes? (meta|seo).* keywords"
 _BOOKKEEPING = """.*(url|link|image|thumbnail|picture|photo)s?.{0,8} img slug (.*date|date.*)
     (created|updated|modified).* .*(stock|inventory|availab|shipping|barcode|currency).* qty quantity status published
     visibility active enabled tax.* (old|sale|special|compareat|list|original|retail|cost|purchase)price.* costs? msrp
-    .*rank mpn (has|required)options unnamed.* index"""
+    .*rank .*email reviews(comment|reviewer|rating).* gmv.* (wholesale|initial)price .*(0no1yes|yyyymmdd) mpn
+    (has|required)options unnamed.* index"""
 _IDENTIFIER = re.compile(r"(?i:(^|[\W_])(id|uid|uuid|sku)s?)$|[a-z]I[dD]s?$")
 _UNKNOWN = {"n/a", "na", "nan", "null", "-", "--", "?", "#n/a", "#value!", "#ref!", "#div/0!", "\\n", "default title"}
 _PRICE = ".*(price|preis|prix|precio|tarif).*"
@@ -39,6 +40,8 @@ def objection_to(name: str, column: Column, several: bool = False) -> str:
     key, sample, cells = names.key_of(name), column.sample(), int(column.filled.sum())
     if names.matches(_PROSE, key) or (not several and _mean_length(column) > 60):
         return "Free text"
+    if all(re.match(r"\[?\{", text) for text in sample):
+        return "Nested data"
     if names.matches(_BOOKKEEPING, key) or all(re.match(r"https?:|gid:|/|\d{4}-\d\d-\d\d", text) for text in sample):
         return "Bookkeeping, a link or a date"
     unique = cells >= _MANY and column.distinct == cells and all(map(str.isdigit, sample))

@@ -11,11 +11,14 @@ from taxonomy_app.files.reading.numbers import numbers_in
 from taxonomy_app.files.reading.paths import Path, listed_paths, without_entities
 from taxonomy_app.files.reading.platforms import PLATFORMS, Platform
 from taxonomy_app.files.reading.products import Products, identify_products, leading_rows
-from taxonomy_app.files.reading.table import Column, Table, sums_by
+from taxonomy_app.files.reading.table import Column, Table, listing, sums_by
 
 
 def read_catalog(table: Table) -> Catalog:
     platform = PLATFORMS[table.options.platform]
+    _skip_overrides(table, platform)
+    if not table.having("title") and table.having("attribute", "values"):
+        table.account.note("No column is the title, so searches can match only attribute values and categories.")
     products = identify_products(table)
     origin = _origin(table, platform, products)
     attributes = attributes_of(table, platform, products.of_row, len(products.ids))
@@ -27,6 +30,14 @@ def read_catalog(table: Table) -> Catalog:
         products.ids, _titles(table, platform, products), _popularity(table, products), origin.branch_bounds, attributes
     )
     return replace(catalog, origin=origin)
+
+
+def _skip_overrides(table: Table, platform: Platform) -> None:
+    ids = table.one("id")
+    for column in table.columns:
+        if ids and column.key and column.key == platform.overrides:
+            reworded = column.filled & np.isin(ids.codes, ids.codes[~column.filled])
+            table.skip(reworded, f"It rewords a product for one “{column.name}”. The default row was read.")
 
 
 def _titles(table: Table, platform: Platform, products: Products) -> list[str]:
@@ -75,7 +86,8 @@ def _bounds(table: Table, products: Products) -> Ints:
 
 def _origin(table: Table, platform: Platform, products: Products) -> Origin:
     paths, of_row = listed_paths(table, platform, "category")
-    listed = Rows.from_pairs(products.of_row[of_row.owners()], of_row.values, len(products.ids))
+    paths, merged = _without_case_twins(table, paths)
+    listed = Rows.from_pairs(products.of_row[of_row.owners()], merged[of_row.values], len(products.ids))
     root = _common_root(paths) if platform.rooted else ""
     id_column = table.one("id")
     return Origin(
@@ -89,6 +101,22 @@ def _origin(table: Table, platform: Platform, products: Products) -> Origin:
         root=root,
         branch_bounds=_bounds(table, products),
     )
+
+
+def _without_case_twins(table: Table, paths: list[Path]) -> tuple[list[Path], Ints]:
+    """Siblings such as "Natural foods" and "Natural Foods" take the first spelling. Returns each path's new place."""
+    spellings: dict[tuple[Path, str], Path] = {}
+    places: dict[Path, int] = {}
+    merged, twins = [], []
+    for path in paths:
+        kept: Path = ()
+        for name in path:
+            kept = spellings.setdefault((kept, name.casefold()), (*kept, name))
+        merged.append(places.setdefault(kept, len(places)))
+        twins += [" > ".join(path)] * (kept != path)
+    if twins:
+        table.account.note(f"Categories that differ from an earlier one only in case joined it: {listing(twins)}.")
+    return list(places), np.array(merged, np.int32)
 
 
 def _common_root(paths: list[Path]) -> str:

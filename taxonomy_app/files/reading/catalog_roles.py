@@ -1,18 +1,19 @@
 """Guessing the platform that a catalog comes from, and what each of its columns is."""
 
+import ast
+import json
 import re
 from statistics import median
 
 from taxonomy_app.files.reading import vocabulary as names
 from taxonomy_app.files.reading.attributes import attribute_name, objection_to, values_separator
 from taxonomy_app.files.reading.numbers import is_numeric
-from taxonomy_app.files.reading.paths import guess_level_separator
+from taxonomy_app.files.reading.paths import guess_level_separator, is_facet
 from taxonomy_app.files.reading.platforms import PLATFORMS, Platform
-from taxonomy_app.files.reading.table import LIST, Column, Table
+from taxonomy_app.files.reading.table import LIST, Column, Table, cleaned
 
 _SINGLE_ROLES = ("id", "title", "category", "parent")
-_QUOTED = r"'[^']*'|\"[^\"]*\""
-_SPELLED_LIST = re.compile(rf"\[((?:{_QUOTED})(, ?)?)*\]")
+_SPELLED_LIST = re.compile(r"""\[ *([\[{'"].*)?\]""")
 
 
 def guess_catalog_roles(table: Table) -> None:
@@ -61,10 +62,25 @@ def _well_filled(columns: list[Column]) -> list[Column]:
 
 
 def _open_lists(table: Table) -> None:
-    """Tables made from JSON often have a list spelled out in each cell: ["Men", "Boots"]."""
+    """Tables made from JSON often have a list spelled out in each cell: ["Men", "Boots"], or [{"name": "Men"}]."""
     for column in table.columns:
-        if column.distinct and all(map(_SPELLED_LIST.fullmatch, column.sample(20))):
-            column.rewrite(lambda text: LIST.join(item[1:-1] for item in re.findall(_QUOTED, text)) or text.strip("[]"))
+        sample = [text for text in column.sample(20) if text != "null"]
+        if sample and all(map(_SPELLED_LIST.fullmatch, sample)):
+            column.rewrite(_opened)
+
+
+def _opened(text: str) -> str:
+    """Spelled as in JSON or in Python. A record stands for its name, and an inner list for a path."""
+    try:
+        items = json.loads(text) if re.match(r'[\[{ ]*"|null', text) else ast.literal_eval(text)
+    except (ValueError, TypeError, SyntaxError, RecursionError, MemoryError):
+        return text
+    if not isinstance(items, list):
+        return "" if items is None else text
+    items = [item.get("name") if isinstance(item, dict) and "value" not in item else item for item in items]
+    if any(item is None or isinstance(item, dict) for item in items):
+        return text
+    return LIST.join(cleaned(" > ".join(map(str, item)) if isinstance(item, list) else str(item)) for item in items)
 
 
 def _pass_over_results(table: Table) -> None:
@@ -80,7 +96,7 @@ def assign_categories(table: Table, path_role: str) -> None:
     # A "product type" that divides less finely than the top level is something else, such as simple or bundle.
     ladder = [column for column in ladder if "type" not in column.key or column.distinct >= ladder[0].distinct]
     nested = [column for column in paths if guess_level_separator(column) != "none"]
-    if by_depth := [column for column in paths if "hierarchical" in column.key]:
+    if by_depth := [column for column in paths if is_facet(column)]:
         levels, chosen = [], by_depth
     elif numbered:
         levels, chosen = numbered + [column for column in ladder if "sub" in numbered[0].key], []

@@ -23,6 +23,13 @@ def days_in(column: Column, table: Table) -> NDArray[np.datetime64]:
     return np.array([_day(text, month_first) for text in column.values], "datetime64[D]")[column.codes]
 
 
+def is_dated(column: Column) -> bool:
+    """Whether it spells out days. A bare number, such as 45688, is one only in a column that is named so."""
+    sample = [_TIME.sub("", text) for text in column.sample(20)]
+    days = [text for text in sample if len(re.findall(r"\w+", text)) == 3 and (_day(text, False) or _day(text, True))]
+    return 2 * len(days) > len(sample)
+
+
 def _month_first(column: Column, table: Table) -> bool:
     pairs = [(int(found[1]), int(found[2])) for text in column.values if (found := _DAY_OR_MONTH_FIRST.fullmatch(text))]
     if pairs and not table.options.date_order:

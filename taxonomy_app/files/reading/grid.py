@@ -3,12 +3,12 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain, islice
 
 import numpy as np
 
-from algorithms.arrays import Ints
+from algorithms.arrays import Flags, Ints
 from algorithms.errors import Refused
 from taxonomy_app.files.reading.account import Outcome
 from taxonomy_app.files.reading.limits import MAX_COLUMNS, MAX_ROWS, check_limit
@@ -21,9 +21,11 @@ Row = list[str]
 HEAD_ROWS, CHUNK_ROWS = 200, 2_000
 HEADER_OPTIONAL = ("queries", "tree")
 _COMMENT = re.compile(r"#(\s|-|$)|```|sep=.?$")  # "#sale" is a search
+INDENT = re.compile(r"^(\s|[-–—*•│├└─](?!\d))+")
 _FIGURES = re.compile(r"[\d.,:/ +-]*\d")
 _TOTAL = re.compile(r"(?i)((grand )?totals?( g[eé]n[eé]ral)?|sum(me)?|gesamt(summe)?|totaal|totale):?")
 _TOTALS = "It is a row of totals."
+_SHORT = "These rows end early, so their last cells are empty."
 
 
 @dataclass(frozen=True)
@@ -84,6 +86,7 @@ def fill_from_grid(table: Table, rows: Iterator[Row], limit: int | None, separat
     mender = _Mender(len(header.names), separator, head[header.start :])
     columns = _columns(header.names, islice(body, limit), mender)
 
+    indentation = _indentation(columns) if table.kind == "tree" else []
     for column in () if table.verbatim else columns:
         column.rewrite(cleaned)
 
@@ -92,11 +95,20 @@ def fill_from_grid(table: Table, rows: Iterator[Row], limit: int | None, separat
     table.rows = np.arange(len(columns[0].codes)) + header.start + 1
     table.columns = [
         column for column, name in zip(columns, header.names, strict=True) if column.distinct or name.strip()
-    ]
+    ] + indentation
     above = head[: header.start - any(header.names)]
     titles = [place + 1 for place, row in enumerate(above) if _filled(row)]
     table.account.add("note", "Titles and comments above the table were passed over.", titles)
     _drop_odd_rows(table, mender, commented=any(row and _COMMENT.match(row[0]) for row in above))
+
+
+def _indentation(columns: list[Column]) -> list[Column]:
+    """How far the names of an outline are indented, as a column of its own, before cleaning loses that."""
+    for column in columns:
+        widths = column.mapped(lambda text: str(len(text) - len(INDENT.sub("", text))) if text.strip() else "")
+        if widths.distinct > 1:
+            return [replace(widths, name="Indentation")]
+    return []
 
 
 class _Mender:
@@ -111,7 +123,7 @@ class _Mender:
     def __call__(self, row: Row, place: int) -> Row:
         if len(row) < self.width:
             if _filled(row) and not _COMMENT.match(row[0]):
-                self.places["note", "These rows end early, so their last cells are empty."].append(place)
+                self.places["note", _SHORT].append(place)
             return row + [""] * (self.width - len(row))
         if not _filled(row[self.width :]) and not any(cell.startswith(" ") for cell in row):
             return row[: self.width]
@@ -168,20 +180,28 @@ def _drop_odd_rows(table: Table, mender: _Mender, commented: bool) -> None:
     numbers = table.rows
     cells = sum((column.filled.astype(np.int32) for column in table.columns), np.zeros(len(table), np.int32))
     comments = (cells == 1) & table.columns[0].where(_COMMENT.match) if commented else np.zeros(len(table), bool)
+    breaks = numbers[comments | _further_headers(table, cells == 0, mender)] if commented else numbers[:0]
     table.record("note", (cells == 0) | comments, "Empty rows and comments were passed over.")
     table.drop((cells == 0) | comments)
     table.account.rows = len(table)
-    if comments.any() and len(table.columns) > 1:
-        table.skip(table.rows > numbers[comments][0], "It belongs to another table, further down in the file.")
+    if len(breaks) and len(table.columns) > 1 and table.kind != "tree":
+        table.skip(table.rows >= breaks[0], "It belongs to another table, further down in the file.")
     for (outcome, reason), places in mender.places.items():
         rows = np.isin(table.rows, numbers[places])
         if outcome == "skipped":
             table.skip(rows, reason)
-        else:
+        elif table.kind != "tree" or reason != _SHORT:  # a tree's rows differ in length by design
             table.record(outcome, rows, reason)
     if len(table.columns) > 1:
         _drop_repeated_headers(table)
         _drop_totals(table)
+
+
+def _further_headers(table: Table, empty: Flags, mender: _Mender) -> Flags:
+    """Rows of words below an empty row that are narrower than the header, as in Google Analytics' reports."""
+    narrow = np.isin(np.arange(len(table)), mender.places.get(("note", _SHORT), []))
+    figures = np.any([column.where(_is_figure) for column in table.columns], axis=0)
+    return narrow & np.append(False, empty)[:-1] & ~figures
 
 
 def _drop_repeated_headers(table: Table) -> None:

@@ -16,6 +16,10 @@ def unpacked_limit(packed_bytes: int) -> int:
     return min(MAX_BYTES, max(_ALWAYS_UNPACKED, _PACKING_RATIO * packed_bytes))
 
 
+def check_nesting(depth: int) -> None:
+    check_limit(depth, MAX_NESTING, "levels of nesting")
+
+
 def check_limit(amount: int, limit: int, what: str) -> None:
     if amount > limit:
         raise Refused(f"The file is past the limit of {limit:,} {what}.")

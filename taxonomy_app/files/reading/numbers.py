@@ -38,13 +38,13 @@ def is_numeric(column: Column) -> bool:
 def numbers_in(column: Column, table: Table, whole: bool = False) -> Numbers:
     """`whole` says that the column counts something, so that 1.200 is more likely twelve hundred."""
     found = [_match(text) for text in column.values]
-    marks = [_decimal_mark(match["digits"]) if match else "" for match in found]
-    unclear = _unclear_mark(column, table, marks, whole) if "?" in marks else ""
+    marks = [_decimal_mark(match["digits"]) if match and match[0] not in table.typed else "" for match in found]
+    meant = {"": ".", "?": _unclear_mark(column, table, marks, whole) if "?" in marks else ""}
     units = [match["before"] or match["after"] or "" if match else "" for match in found]
     unit = next((unit for unit, _ in Counter(filter(None, units)).most_common(1)), "")
     per_value = np.array(
         [
-            _value(match, unclear if mark == "?" else mark) if match and own.lower() in ("", unit.lower()) else np.nan
+            _value(match, meant.get(mark, mark)) if match and own.lower() in ("", unit.lower()) else np.nan
             for match, mark, own in zip(found, marks, units, strict=True)
         ]
     )
@@ -92,7 +92,7 @@ def _unclear_mark(column: Column, table: Table, marks: list[str], whole: bool) -
         return max(".,", key=marks.count)
     example = column.values[marks.index("?")]
     used = "," if "," in example else "."
-    typed = not table.options.separator  # workbooks and JSON always write a decimal point
+    typed = bool(table.options.encoding and not table.options.separator)  # JSON and XML write a decimal point
     mark = "," if used == "," and table.options.separator == ";" else "."
     if whole and not typed:
         mark = _OTHER_MARK[used]
@@ -103,7 +103,7 @@ def _unclear_mark(column: Column, table: Table, marks: list[str], whole: bool) -
 
 
 def _value(match: re.Match[str], mark: str) -> float:
-    integer, _, fraction = match["digits"].partition(mark or "?")
+    integer, _, fraction = match["digits"].partition(mark)
     if not _GROUPED.fullmatch(integer) or not (fraction or "0").isdigit():
         return np.nan
     number = float(f"0{re.sub('[^0-9]', '', integer)}.{fraction}{match['exponent'] or ''}")

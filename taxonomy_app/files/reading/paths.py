@@ -21,8 +21,13 @@ def without_entities(text: str) -> str:
     return _ENTITY.sub(lambda entity: html.unescape(entity[0]), text)
 
 
+def is_facet(column: Column) -> bool:
+    """One of Algolia's, such as `categories.lvl1`, which hold the whole path down to their level."""
+    return re.search(r"(?i)hierarchical|[./]lvl\d", column.name) is not None
+
+
 def guess_level_separator(column: Column) -> str:
-    if "hierarchical" in column.key:  # Algolia's, whose top level shows no separator
+    if is_facet(column):
         return ">"
     sample = column.sample()
     for separator in (">", "›", "»", "::"):
@@ -47,12 +52,14 @@ def path_parser(column: Column, table: Table, platform: Platform) -> Callable[[s
     level = table.options.level_separator or platform.level_separator or guess_level_separator(column)
     levels = _level_pattern(level, column, platform)
     branch = table.options.branch_separator or platform.branch_separator
+    branch = branch or ("none" if is_facet(column) else "")
     between = _separator_pattern(branch, platform) if branch else _before_known_tops(column, levels, level, platform)
     branches = re.compile(between if level == "list" else f"{LIST}|{between}")
 
     def name_of(step: str) -> str:
         step = step.replace(f"\\{platform.escaped}", platform.escaped) if platform.escaped else step
-        return without_entities(step.strip()) if platform.html else step.strip()
+        step = step.strip().replace("\xa0", " ")
+        return without_entities(step) if platform.html else step
 
     def parse(text: str) -> list[Path]:
         paths = [tuple(filter(None, map(name_of, re.split(levels, piece)))) for piece in branches.split(text)]
@@ -71,7 +78,9 @@ def _separator_pattern(separator: str, platform: Platform) -> str:
 def _level_pattern(separator: str, column: Column, platform: Platform) -> str:
     """Where levels are set apart by spaces too, a bare separator, as in "1/2 inch" or "TVs >50", is part of a name."""
     spaced = sum(f" {separator} " in text for text in column.values)
-    if not platform.escaped and 2 * spaced > sum(separator in text for text in column.values):
+    if platform.html and not platform.escaped and any(" &gt; " in text for text in column.values):
+        return " (?:>|&gt;) "  # a feed that escapes its text twice
+    if is_facet(column) or (not platform.escaped and 2 * spaced > sum(separator in text for text in column.values)):
         return f" {re.escape(separator)} "
     return _separator_pattern(separator, platform)
 
@@ -84,9 +93,13 @@ def _before_known_tops(column: Column, levels: str, level: str, platform: Platfo
         tops |= {top for text in column.sample() for top in re.findall(r"[,|]([A-Z][^,|/\\]*)/", text)}
     else:
         tops = {steps[0] for text in column.values if len(steps := re.split(levels, text)) > 1}
+        tops |= {twice[1] for top in tops if (twice := re.fullmatch(r"(.+), ?\1", top))}  # "Men, Men > Boots"
     known = "|".join(re.escape(top.strip()) for top in sorted(tops)[:1000] if top.strip()) or "(?!)"
-    bar = "" if level == "|" or platform.rooted else r"|(?<! )\|(?! )"
-    return rf"{marks}\s*(?=(?:{known})\s*(?:{levels}|{marks}|$)){bar}"
+    # Where no space follows, a bar or a semicolon is no punctuation, unless it ends an entity.
+    bare = "" if level == "|" or platform.rooted else r"|(?<! )\|(?! )"
+    if not platform.rooted and not any(map(_ENTITY.search, column.values)):
+        bare += "|;(?! )"
+    return rf"{marks}\s*(?=(?:{known})\s*(?:{levels}|{marks}|$)){bare}"
 
 
 def in_level_order(columns: list[Column]) -> list[Column]:

@@ -7,6 +7,8 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+from taxonomy_app.files.reading.vocabulary import matches
+
 
 @dataclass(frozen=True, kw_only=True)
 class Platform:
@@ -21,20 +23,24 @@ class Platform:
     branch_separator: str = ""
     escaped: str = ""  # the separator that a backslash makes part of a name
     html: bool = False  # names hold entities, such as &amp;
+    overrides: str = ""  # the column that is filled in rows which only reword a product for another store or language
     rooted: bool = False  # every path starts at a root category that shoppers never see
     coded: bool = False  # categories are named by their codes
     category_url: str = "/{path}"  # of `path`, the slugs from the top down, or `handle`, the same joined by hyphens
 
     def made(self, keys: list[str], opening: str) -> bool:
         return bool(self.handed_back and re.match(self.handed_back, opening)) or any(
-            all(any(re.fullmatch(pattern, key) for key in keys) for pattern in signature.split())
+            all(any(matches(pattern, key) for key in keys) for pattern in signature.split())
             for signature in self.signatures
         )
 
 
-_WOO_ATTRIBUTE_NAME = r"attribute?\d+name|nomdelattribut\d+|nombredelatributo\d+"
-_WOO_PARENT = "parent|ubergeordnetesprodukt|superior"
-_WOO_PRICE = "regularprice|regularerpreis|tarifregulier|precionormal"
+# WooCommerce writes its headers in the shop's language.
+_WOO_OPTION = r"attribute?\d+name|nom(bre|e)?d(el+|o)at+ribut[oe]?\d+|naameigenschap\d+|(имя|название)атрибута\d+"
+_WOO_VALUE = r"attribute?\d+(values?|werte?)|val(eurs|ores?)d(el+|o)at+ributo?\d+|waarden?eigenschap\d+|значени.+\d"
+_WOO_PRICE = "regularprice|regularerpreis|tarifregulier|preci?onormal|prezzodilistino|reguliereprijs|базоваяцена"
+_WOO_CATEGORIES = "categories|kategorien|categorias|categorie|categorieen|категории"
+_WOO_SKU = "sku artikelnummer ugs артикул"
 
 PLATFORMS = {
     "shopify": Platform(
@@ -43,16 +49,16 @@ PLATFORMS = {
         roles={
             "id": "handle urlhandle",
             "title": "title",
-            "alias": "variantsku sku",
+            "alias": "variants?sku sku",
             "category": "productcategory standard(ized)?producttype (custom)?(product)?type",
             "option-name": r"option\dname",
             "option-value": r"option\dvalue",
             "values": "tags",
-            "attribute": "vendor (custom)?(product)?type (variant)?price googleshopping(gender|agegroup)",
+            "attribute": "vendor (custom)?(product)?type (variants?)?price googleshopping(gender|agegroup)",
             "auto": ".*metafields?.*",
         },
         closed=True,
-        naming=r"(?i)(?:Variant |Google Shopping / |Metafield: \w+\.)?(.+?)(?: \(.*metafields.*\)| \[.*\])?",
+        naming=r"(?i)(?:Variant |variants\.|Google Shopping / |Metafield: \w+\.)?(.+?)(?: \(.*metafields.*\)| \[.*\])?",
         values_separator=";",
         level_separator=">",
         branch_separator="none",
@@ -60,18 +66,18 @@ PLATFORMS = {
     ),
     "woocommerce": Platform(
         label="WooCommerce",
-        signatures=(_WOO_ATTRIBUTE_NAME, f"{_WOO_PRICE} categories|kategorien|categorias"),
+        signatures=(_WOO_OPTION, f"{_WOO_PRICE} {_WOO_CATEGORIES}"),
         handed_back=r"(ID|SKU),Categories\n",
         roles={
-            "id": "id sku artikelnummer ugs",
-            "title": "name nom nombre",
-            "alias": "sku artikelnummer ugs",
-            "parent": _WOO_PARENT,
-            "category": "categories kategorien categorias",
-            "option-name": _WOO_ATTRIBUTE_NAME,
-            "option-value": r"attribute?\d+(values?|werte?) valeursdelattribut\d+ valoresdelatributo\d+",
-            "values": "tags brands schlagworter marken etiquettes marques etiquetas marcas",
-            "attribute": rf"{_WOO_PRICE} (weight|length|width|height)\w{{1,3}}",
+            "id": f"id {_WOO_SKU}",
+            "title": "name nom nombre nome naam имя",
+            "alias": _WOO_SKU,
+            "parent": "parent ubergeordnetesprodukt superior genitore hoofd ascendente родительский",
+            "category": _WOO_CATEGORIES,
+            "option-name": _WOO_OPTION,
+            "option-value": _WOO_VALUE,
+            "values": "tags? brands schlagworter marken etiquettes marques etiquetas marcas marchi merken метки бренды",
+            "attribute": rf"{_WOO_PRICE} preco (weight|length|width|height)\w{{1,3}}",
         },
         closed=True,
         values_separator=",",
@@ -98,18 +104,19 @@ PLATFORMS = {
         values_separator="|",
         level_separator="/",
         escaped="/",
+        overrides="storeviewcode",
         rooted=True,
         category_url="/{path}.html",
     ),
     "akeneo": Platform(
         label="Akeneo",
-        signatures=("sku|identifier|uuid family enabled|groups|categories",),
-        handed_back=r"sku;categories\n[\w,]*$",
+        signatures=("sku|identifier|uuid family enabled|groups|categories", "code familyvariant"),
+        handed_back=r"(sku|uuid|identifier|code);categories\n[\w,]*$",
         roles={
-            "id": "sku identifier uuid",
+            "id": "sku identifier uuid code",
             "parent": "parent",
             "category": "categories",
-            "ignore": "enabled .*groups .+products .+productmodels .+unit",
+            "ignore": "enabled familyvariant .*groups .+products .+productmodels .+unit",
         },
         naming=r"(.+?)-(?:[a-z]{2}_[A-Z]{2}|[A-Z]{3})(?:-\w+)?",
         values_separator=",",
@@ -124,10 +131,12 @@ PLATFORMS = {
             "id": "id",
             "title": "title",
             "category": "producttype googleproductcategory",
-            "ignore": r"googleproductcategory customlabel\d identifierexists adult isbundle .*destination",
+            "ignore": r"""googleproductcategory customlabel\d identifierexists adult isbundle .*destination
+                productdetail.*""",
         },
         naming="g:(.+)",
         level_separator=">",
+        html=True,
     ),
     "table": Platform(label="Any table"),
 }

@@ -26,6 +26,8 @@ def guess_popularity_roles(table: Table) -> None:
 
 
 def read_popularity(table: Table) -> Popularity:
+    if not table.having("id") and any(names.matches(names.TITLE_BY_NAME, column.key) for column in table.columns):
+        raise Refused("The products are named only by their titles. Export the report again with their ids or SKUs.")
     product = table.needed("id")
     table.skip(~product.filled, f"Its “{product.name}” is empty.")
     values = needed_numbers(table, table.needed("popularity"))

@@ -29,7 +29,8 @@ def identify_products(table: Table) -> Products:
     aliases = {
         alias: item
         for column in table.having("alias")
-        for alias, item in zip(column.texts()[column.filled], ids.codes[column.filled].tolist(), strict=True)
+        for item, text in _cells(column, ids)
+        for alias in text.split(LIST)
     }
     texts, owner = _owners(table, ids, aliases)
     kept, places = np.unique(owner[1:], return_inverse=True)

@@ -15,6 +15,7 @@ from taxonomy_app.files.reading.catalog_roles import guess_catalog_roles
 from taxonomy_app.files.reading.options import Options
 from taxonomy_app.files.reading.sources import File, load
 from taxonomy_app.files.reading.table import LIST, Table
+from taxonomy_app.files.reading.tree_roles import guess_tree_roles
 
 PREVIEW_ROWS = 5_000
 GUESS = Options()
@@ -31,7 +32,7 @@ READERS = {
     "catalog": Reader(guess_catalog_roles, read_catalog, samples.of_catalog),
     "queries": Reader(searches.guess_search_roles, searches.read_searches, samples.of_log),
     "results": Reader(results.guess_result_roles, results.read_results, samples.of_results),
-    "tree": Reader(outline.guess_tree_roles, outline.read_outline, samples.of_outline),
+    "tree": Reader(guess_tree_roles, outline.read_outline, samples.of_outline),
     "popularity": Reader(popularity.guess_popularity_roles, popularity.read_popularity, samples.of_popularity),
     "part-worths": Reader(preferences.guess_part_worth_roles, preferences.read_part_worths, samples.of_part_worths),
     "ratings": Reader(preferences.guess_rating_roles, preferences.read_ratings, samples.of_ratings),

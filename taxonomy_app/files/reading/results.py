@@ -1,6 +1,7 @@
 """The products that each search returned: ratings, scores, ranks, click logs and the CTCR authors' JSON."""
 
 import math
+import re
 
 import numpy as np
 
@@ -8,12 +9,12 @@ from algorithms.arrays import Floats, Longs, Rows, objects
 from algorithms.demand.log import Results
 from algorithms.errors import Refused
 from taxonomy_app.files.reading import vocabulary as names
+from taxonomy_app.files.reading.documents import given_sets, parse_json
 from taxonomy_app.files.reading.numbers import needed_numbers, numbers_in
 from taxonomy_app.files.reading.options import NO_HEADER
-from taxonomy_app.files.reading.records import given_sets, parse_json
 from taxonomy_app.files.reading.searches import assign_query, fold_spellings, skip_non_searches
 from taxonomy_app.files.reading.sources import File, open_text, unpacked
-from taxonomy_app.files.reading.table import Column, Table, sums_by
+from taxonomy_app.files.reading.table import Column, Table, listing, sums_by
 
 _MEASURES = {"rating": names.RATING, "score": names.SCORE, "clicks": names.CLICKS, "rank": names.RANK}
 # The labels of the WANDS and ESCI data sets, and of yes-or-no judgments.
@@ -22,7 +23,7 @@ _GRADES |= {"e": "3", "s": "1", "c": "0", "i": "0", "yes": "1", "no": "0", "true
 
 
 def guess_result_roles(table: Table) -> None:
-    assign_query(table)
+    assign_query(table, taken=names.RATING)
     table.assign("id", table.named(f"{names.ANY_ID} product item doc(ument)? result"))
     if table.options.header_row == NO_HEADER:
         table.assign("id", table.undecided())
@@ -34,6 +35,11 @@ def guess_result_roles(table: Table) -> None:
 
 
 def read_results(table: Table) -> Results:
+    if not table.having("query") and (numbered := [c.name for c in table.columns if c.key in ("queryid", "qid")]):
+        raise Refused(
+            f"The searches are named only by “{numbered[0]}”. Add a column with their text, "
+            "or choose that one as the “Search” to go on with numbers."
+        )
     query, product = table.needed("query"), table.needed("id")
     skip_non_searches(table, query)
     kind, relevance = _relevance(table)
@@ -46,6 +52,8 @@ def read_results(table: Table) -> Results:
     pairs, pair_of = np.unique(keys, return_inverse=True)
     if len(pairs) < len(keys):
         table.fold(pair_of, "The same search and product are in an earlier row.")
+    if not kind and (unused := [c.name for c in table.having("ignore") if re.search("rating|relevan|score", c.key)]):
+        table.account.note(f"No column is the rating, so every row is a result. Choose among {listing(unused)}.")
     if not kind and not count and len(pairs) < 0.95 * len(keys):
         table.account.note("Pairs repeat, so each row was counted as one click.")
         kind, relevance = "clicks", np.ones(len(table))

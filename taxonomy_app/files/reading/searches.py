@@ -1,5 +1,6 @@
 """Search logs: GA4, Search Console, Matomo, Algolia, plain lists, and raw logs with a row per search."""
 
+import re
 from collections.abc import Sequence
 
 import numpy as np
@@ -8,7 +9,7 @@ from numpy.typing import NDArray
 from algorithms.arrays import Floats, Ints, Objects, objects
 from algorithms.demand.log import DailyCounts, SearchLog, folded
 from taxonomy_app.files.reading import vocabulary as names
-from taxonomy_app.files.reading.dates import days_in
+from taxonomy_app.files.reading.dates import days_in, is_dated
 from taxonomy_app.files.reading.numbers import is_numeric, needed_numbers, numbers_in
 from taxonomy_app.files.reading.options import NO_HEADER
 from taxonomy_app.files.reading.table import Column, Table, sums_by
@@ -22,32 +23,62 @@ _PLACEHOLDERS = {
     "(nicht festgelegt)",
 }
 _MATOMO_REST = {"others", "andere", "autres", "otros", "altri"}
-_NO_WEIGHT = (
-    f"{names.ANY_ID} {names.RATING} {names.RANK} {names.SCORE} .*id .*(ctr|rate|results|position) index year nbhits"
-)
+_NO_WEIGHT = f"""{names.ANY_ID} {names.RATING} {names.RANK} {names.SCORE} .*id .*(ctr|rate|results|position|rank(ing)?)
+    index year month week hour nbhits user price unnamed.*"""
+_LINK = re.compile(r"https?://")
 
 
-def assign_query(table: Table) -> None:
-    """By its name, or else the first column of words."""
-    table.assign("query", table.named(names.QUERY))
-    words = [column for column in table.undecided() if column.distinct and not is_numeric(column)]
-    if not any(names.matches(names.TITLE, column.key) for column in words) or len(table.columns) <= 2:
-        table.assign("query", table.undecided() if len(table.columns) == 1 else words)
+def assign_query(table: Table, *, taken: str = "") -> None:
+    """By its name, or else the first column of words. Names that mean something else here are `taken`."""
+    named = table.named(names.QUERY) + [c for c in table.undecided() if names.matches(names.QUERY_BY_NAME, c.key)]
+    if len(table.columns) == 1:
+        named += table.undecided()
+    elif len(table.columns) == 2 or not table.named(names.TITLE_BY_NAME):
+        named += filter(_holds_words, table.undecided())
+    table.assign("query", (column for column in named if not names.matches(taken, column.key)))
+
+
+def _holds_words(column: Column) -> bool:
+    links = all(map(_LINK.match, column.sample(20)))
+    return not (links or is_numeric(column) or is_dated(column) or names.matches(".*id", column.key))
 
 
 def guess_search_roles(table: Table) -> None:
-    assign_query(table)
     table.assign("date", table.named(names.DATE))
-    counts = table.named(names.COUNT)
-    impressions = table.named(names.IMPRESSIONS)
-    if counts and impressions and np.mean(numbers_in(counts[0], table, whole=True).per_row == 0) > 0.5:
-        impressions[0].remark = f"“{counts[0].name}” is mostly 0"
-        counts = []
-    table.assign("count", counts + impressions)
-    # In a wider table or a raw log, a number without a known name is more likely a user, a rank or a duration.
-    if table.options.header_row == NO_HEADER or (len(table.columns) <= 3 and not table.having("date")):
-        unnamed = (column for column in table.undecided() if not names.matches(_NO_WEIGHT, column.key))
-        table.assign("count", filter(is_numeric, unnamed))
+    assign_query(table)
+    if table.options.header_row == NO_HEADER:
+        table.assign("date", filter(is_dated, table.undecided()))
+    if table.having("count"):
+        return
+    named = table.named(names.COUNT)[:1] + table.named(names.IMPRESSIONS)[:1]
+    # Clicks are often mostly 0, and Search Console then has the impressions next to them.
+    candidates = named or _unnamed_weights(table)[:2]
+    if len(candidates) > 1 and np.mean(numbers_in(candidates[0], table, whole=True).per_row == 0) > 0.5:
+        rare = candidates.pop(0)
+        candidates[0].remark = f"“{rare.name}” is mostly 0"
+    table.assign("count", (_widest_namesake(table, column) for column in candidates))
+    if candidates and not named and len(table.columns) > 2:
+        table.account.note(f"No column is named like a weight. “{candidates[0].name}” holds counts, and was used.")
+
+
+def _unnamed_weights(table: Table) -> list[Column]:
+    """In a raw log, which repeats its searches, a number without a known name is more likely a user or a duration."""
+    numbers = [c for c in table.undecided() if is_numeric(c) and not names.matches(_NO_WEIGHT, c.key)]
+    if len(table.columns) == 2 or not (query := table.one("query")):
+        return numbers
+    report = query.distinct >= 0.9 * query.filled.sum()
+    if table.options.header_row != NO_HEADER and (table.having("date") or not (report or len(table.columns) == 3)):
+        return []
+    return [column for column in table.columns[table.columns.index(query) :] if column in numbers]
+
+
+def _widest_namesake(table: Table, column: Column) -> Column:
+    """A pivot table repeats the metric for each device or country, and for their total."""
+    namesakes = [other for other in table.undecided() if re.fullmatch(rf"{column.key}\d*", other.key)]
+    if len(namesakes) > 1:
+        column = max(namesakes, key=lambda other: np.nansum(numbers_in(other, table, whole=True).per_row))
+        table.account.note(f"Several columns have this name. The largest, “{column.name}”, is the weight.")
+    return column
 
 
 def read_searches(table: Table) -> SearchLog:

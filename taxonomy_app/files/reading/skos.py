@@ -2,13 +2,17 @@
 
 import re
 from collections.abc import Iterator
+from itertools import chain
 from urllib.parse import unquote
 
-from rdflib import RDF, SKOS, Graph, Literal
+from rdflib import RDF, RDFS, SKOS, Graph, Literal, Namespace
 from rdflib.term import Node
 
 from algorithms.errors import Refused
 from taxonomy_app.files.reading.records import Record
+
+_XL = Namespace("http://www.w3.org/2008/05/skos-xl#")
+_LABELS = (SKOS.prefLabel, _XL.prefLabel / _XL.literalForm, RDFS.label)
 
 
 def concepts(data: bytes, syntax: str) -> Iterator[Record]:
@@ -17,13 +21,16 @@ def concepts(data: bytes, syntax: str) -> Iterator[Record]:
         graph.parse(data=data, format=syntax, publicID="urn:scheme")
     except Exception as error:  # rdflib's parsers share no error class
         raise Refused(f"The RDF cannot be read: {str(error)[:200]}") from error
-    nodes = dict.fromkeys([*graph.subjects(RDF.type, SKOS.Concept), *graph.subjects(SKOS.broader)])
+    linked = chain(graph.subjects(SKOS.broader), *graph.subject_objects(SKOS.narrower))
+    nodes = dict.fromkeys([*graph.subjects(RDF.type, SKOS.Concept), *linked])
+    for scheme in graph.subjects(RDF.type, SKOS.ConceptScheme):
+        nodes.pop(scheme, None)
     if not nodes:
         raise Refused("The file has no SKOS concepts.")
     codes = _codes(graph, list(nodes))
     for node in nodes:
         parents = dict.fromkeys([*graph.objects(node, SKOS.broader), *graph.subjects(SKOS.narrower, node)])
-        labels = sorted(graph.objects(node, SKOS.prefLabel), key=_foreignness)
+        labels = [label for kind in _LABELS for label in sorted(graph.objects(node, kind), key=_foreignness)]
         for parent in [codes[parent] for parent in parents if parent in codes] or [""]:
             yield {"code": codes[node], "parent": parent, "name": str(labels[0]) if labels else ""}
 

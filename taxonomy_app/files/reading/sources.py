@@ -14,12 +14,14 @@ import charset_normalizer
 from algorithms.errors import Refused
 from algorithms.problem import Progress, silent
 from taxonomy_app.files.reading.delimited import read_delimited
+from taxonomy_app.files.reading.documents import read_json
+from taxonomy_app.files.reading.feeds import feed_items
 from taxonomy_app.files.reading.limits import MAX_BYTES, MAX_ROWS, check_limit, unpacked_limit
 from taxonomy_app.files.reading.options import CHOICES
-from taxonomy_app.files.reading.records import feed_items, from_records, read_json
+from taxonomy_app.files.reading.records import from_records
 from taxonomy_app.files.reading.table import Table
 from taxonomy_app.files.reading.vocabulary import promise
-from taxonomy_app.files.reading.workbooks import check_dimensions, choose_sheet, offer_sheets, read_workbook
+from taxonomy_app.files.reading.workbooks import check_dimensions, read_workbook
 
 _GZIP, _ZIP, _OLD_EXCEL = b"\x1f\x8b", b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _DAMAGED = (BadZipFile, EOFError, OSError, zlib.error, RuntimeError)
@@ -79,18 +81,31 @@ def _zip_member(table: Table, file: File) -> File | None:
             ]
             if not names:
                 raise Refused("The zip archive holds no CSV, JSON or XML file.")
-            name = max(offer_sheets(table, names), key=lambda name: _promise(archive, name, table.kind))
-            choose_sheet(table, name)
-            return File(name, archive.read(name))
+            offered = table.offer_sheets(names)
+            name = max(offered, key=lambda name: _promise(archive, name, table.kind))
+            parts = [other for other in offered if _part_of(archive, other) == _part_of(archive, name)]
+            table.choose_sheet(name, parts)
+            return File(name, b"\n".join(archive.read(part) for part in sorted(parts)))
     except Refused:
         raise
     except (*_DAMAGED, ValueError) as error:
         raise Refused("The zip archive or workbook is damaged, cut short or has a password.") from error
 
 
-def _promise(archive: ZipFile, name: str, kind: str) -> tuple[bool, int]:
+def _first_line(archive: ZipFile, name: str) -> bytes:
     with archive.open(name) as member:
-        return promise(kind, name, re.split(r"[,;\t]", member.readline(10_000).decode(errors="ignore")))
+        return member.readline(10_000)
+
+
+def _promise(archive: ZipFile, name: str, kind: str) -> tuple[bool, int]:
+    return promise(kind, name, re.split(r"[,;\t]", _first_line(archive, name).decode(errors="ignore")))
+
+
+def _part_of(archive: ZipFile, name: str) -> tuple[str, bytes]:
+    """Shopify splits a large export into numbered CSV files with the same header, which this gives one key."""
+    header = _first_line(archive, name)
+    numbered = name.lower().endswith(".csv") and b"," in header and b"\0" not in header
+    return re.sub(r"_\d{1,2}(?=\.csv$)", "", name) if numbered else name, header
 
 
 def open_text(data: bytes, encoding: str = "") -> tuple[TextIOWrapper, str]:
@@ -126,11 +141,13 @@ def _read_text(table: Table, file: File, limit: int | None, progress: Progress) 
 def _syntax(opening: str, suffix: str) -> str:
     if opening.startswith("%PDF") or len(_CONTROL.findall(opening)) > 2 + len(opening) / 50:
         raise Refused("This is not a table, a workbook, JSON or XML. If it is text, choose its encoding.")
-    if re.match(r"(?i)<(!doctype html|html)", opening):
-        raise Refused("This is a web page, not an export. Download the file again.")
+    if re.match(r"(?i)<(!doctype html|html|table|meta)\b", opening):
+        raise Refused("This is a web page, not an export. Download the file again, as CSV or XLSX.")
+    if "urn:schemas-microsoft-com:office:spreadsheet" in opening:
+        raise Refused("“Excel XML” is not read. Export the file as CSV, or save it as XLSX.")
     if suffix in (".json", ".jsonl", ".ndjson") or re.match(r'\[\s*[{\["]|\{\s*"', opening):
         return "json"
-    if suffix == ".ttl" or re.match(r"(?i)@?prefix \w*: *<", opening):
+    if suffix == ".ttl" or re.search(r"(?im)^@?prefix [\w-]*: *<", opening):
         return "turtle"
     if suffix in (".xml", ".rdf") or re.match(r"<(\?xml|rss|feed|rdf:)", opening):
         return "xml" if re.search(r"<(\w+:)?RDF\b", opening) else "feed"

@@ -20,7 +20,7 @@ from taxonomy_app.files.reading.options import Options
 from taxonomy_app.files.reading.vocabulary import ROLES, key_of, rank_in
 
 LIST = "\x1f"  # between the items of a cell that was a list in JSON or XML
-_SPACES = re.compile(r"\s*[\t\n\r\x0b\x0c]\s*|[\xa0\u202f]")
+_SPACES = re.compile(r"\s*[\t\n\r\x0b\x0c]\s*|\u202f|(?<!>)\xa0(?!>)")  # see `write_algolia` for the ">"
 _INVISIBLE = re.compile(r"[\x00-\x1e\x7f\u200b\ufeff\ufffe\uffff\ud800-\udfff]")
 # The apostrophe with which `spreadsheet_csv`, WooCommerce and others keep text from being run as a formula.
 _GUARD = re.compile(r"^'(?='*[=+\-@])")
@@ -121,6 +121,7 @@ class Table:
     rows: Longs = field(default_factory=lambda: np.empty(0, np.int64))  # the number that each has in the file
     account: Account = field(default_factory=Account)
     sheets: list[str] = field(default_factory=list)
+    typed: set[str] = field(default_factory=set)  # the fractions that a workbook holds as numbers, not as text
     partial: bool = False  # only the first rows
     verbatim: bool = False  # cells are left uncleaned, because they go back to the shop
 
@@ -129,6 +130,23 @@ class Table:
 
     def settle(self, **guesses: Any) -> None:
         self.options = replace(self.options, **guesses)
+
+    def offer_sheets(self, names: list[str]) -> list[str]:
+        """Of a workbook's sheets or an archive's files, those that the user's choice leaves."""
+        self.sheets = names
+        if not names:
+            raise Refused("The file is empty.")
+        if self.options.sheet and self.options.sheet not in names:
+            raise Refused(f"There is no sheet “{self.options.sheet}”, only {listing(names, 10)}.")
+        return [self.options.sheet] if self.options.sheet else names
+
+    def choose_sheet(self, name: str, parts: Sequence[str] = ()) -> None:
+        """`parts` are read as one with it."""
+        self.settle(sheet=name)
+        if len(parts) > 1:
+            self.account.note(f"{listing(parts)} were read as one file.")
+        if others := [other for other in self.sheets if other not in (name, *parts)]:
+            self.account.note(f"“{name}” was read, and not {listing(others)}.")
 
     def record(self, outcome: Outcome, rows: Flags, reason: str) -> None:
         self.account.add(outcome, reason, self.rows[rows])

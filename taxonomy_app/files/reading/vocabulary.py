@@ -47,7 +47,11 @@ _ROLES = {
         "code": "Category code",
         "parent": "Parent’s code",
         "name": "Category name",
+        "depth": "Number of its level",
         "position": "Order among siblings",
+        "alias": "The shop’s code, beside an id",
+        "rule": "Rule, as JSON",
+        "lock": "Lock",
         "id": "Product id",
     },
     "popularity": {"id": "Product id", "popularity": "Popularity"},
@@ -57,7 +61,7 @@ _ROLES = {
 ROLES = {kind: roles | {"ignore": "Not used"} for kind, roles in _ROLES.items()}
 
 # Each is a list of patterns, best first, that match the whole `key_of` a column's name.
-QUERY_BY_NAME = """(top|user|site)?(search)?quer(y|ies)(text|string)?
+QUERY_BY_NAME = """(top|user|site|original)?(search)?quer(y|ies)(text|string)?
     (site)?search(ed)?(term|keyword|phrase|word|text|string)s?
     (haufigste)?such(anfrage|begriff|wort)(e|en|n)? requetes?(lesplusfrequentes|principales)?
     termes?derecherche (principais)?consultas?(principales|masfrecuentes)? terminos?debusqueda
@@ -69,18 +73,23 @@ PRODUCT_ID = """(product|item|article|doc|document|object|listing|offer)(id|uid|
 ANY_ID = f"{PRODUCT_ID} u?u?id uniq(ue)?id identifi(er|ant) upc gtin ean isbn stockcode ref(erence|erencia)? cod(e|igo)"
 TITLE_BY_NAME = """(product|item|article)(display)?(title|name) title (display)?name (title|name)en(us|gb)?.*
     (title|name).{4} (artikel|produkt)?(name|bezeichnung|titel) (titre|nom|libelle|designation)(du)?(produit)?
-    (titulo|titolo|nombre|nome|naam)(del?)?(producto)?"""
+    (titulo|titolo|nombre|nome|naam|nazwa)(de|del|do)?(produc?t[ou])? имя название наименование"""
 TITLE = f"{TITLE_BY_NAME} product item label"
-POPULARITY = """popularity(score)? baskets orders purchases (units|items|quantity|qty)(sold|purchased)
+POPULARITY = """popularity(score)? baskets orders purchases (net)?(units|items|quantity|qty|number)(sold|purchased)
     (total|net)?sales (net)?units netquantity sold (page|item|product)?(views|viewed) clicks (item)?revenue salesvalue
     beliebtheit verkaufe absatz umsatz popularite ventes popularidad ventas"""
-COUNT = """(total|unique)*searches (search|query)(count|volume|frequency) numberof(searches|uses) eventcount
-    count frequency freq popularity weight volume uses (last.*)?clicks? (letzte.*)?klicks clics cliques
-    klikken klikniecia クリック数 клики hits (nb)?visits sessions (total)?users anzahl suchen haufigkeit
-    nombre recherches busquedas"""
-IMPRESSIONS = r"(last.*|letzte.*)?impress?(ions?|ionen|iones|ioni|oes) vertoningen wyswietlenia 表示回数 показы"
+# Search Console puts the period of a comparison before each name, and Google Analytics counts "events".
+_PERIOD = r"((last|letzte|ultim|afgelopen).*|\d+derniers\w+)?"
+_CLICKS = "(clicks?|klicks?|clics?|cliques|klikken|klikniecia|クリック数|клики)"
+COUNT = rf"""(total|unique)*searches (search|query)(count|volume|frequency) numberof(searches|uses)
+    eventcount ereignisanzahl nombredevenements numerodeeventos contagemdeeventos conteggioeventi
+    count frequency freq popularity weight volume uses {_PERIOD}{_CLICKS} \d+{_CLICKS} hits (nb)?visits
+    (total)?sessions (total)?users anzahl suchen haufigkeit nombre recherches busquedas"""
+_IMPRESSIONS = "(impress?(ions?|ionen|iones|ioni|oes)|vertoningen|wyswietlenia|表示回数|показы)"
+IMPRESSIONS = rf"{_PERIOD}{_IMPRESSIONS} \d+{_IMPRESSIONS}"
 DATE = "(search|event|query)?(date|day) (date|query|event|search)?time(stamp)? (created|searched)at datum fecha data"
-RATING = "rating relevance(label|grade)? judge?ment grade (esci)?label bewertung"
+RATING = """(final|mean|median|average|avg)?(rating|relevance(label|grade)?) judge?ment grade (esci)?label
+    bewertung"""
 CLICKS = "clicks? clickcount klicks clics purchases orders conversions"
 SCORE = "(relevance|search)?score similarity"
 RANK = "rank(ing)? position pos rang"
@@ -90,14 +99,18 @@ NUMBERED_LEVEL = r"""
 # From the top of a tree down.
 NAMED_LEVEL = """division department(name)? (master|main|top|root|parent|haupt|ober)(category|kategorie) aisle
     (product)?(category|kategorie|categorie|categoria)(name)?
-    (product)?(sub|unter|sous)(categor(y|ie|ia)|kategorie)(name)? subsubcategory (product|article|item)type"""
-PATH = r"""(product)?categor(y|ies)(path|tree|hierarchy)s?(name)? (full)?path breadcrumbs? taxonomy
-    hierarchicalcategorieslvl\d+ (product)?categor(y|ies)(names?)? kategorien?(pfad)? categori(e|a)s? warengruppe
-    (googleproduct|product)(category|type) categor(y|ies)(id|code)s?"""
+    (product)?(sub|unter|sous)(categor(y|ie|ia)|kategorie)(name)? subsubcategory (product|article|item)type
+    segment(name|title) family(name|title) class(name|title) (commodity|brick)(name|title)"""
+PATH = r"""(product)?categor(y|ies)(path|tree|hierarchy)s?(name)? (full)?path(name)? breadcrumbs?(name)? taxonomy
+    (hierarchical)?categorieslvl\d+ (product)?categor(y|ies)(names?|xyz)? kategorien?(pfad)? [ck]ategori(e|a|een)s?
+    warengruppe категори[ия] (googleproduct|product)(category|type) cat categor(y|ies)(id|code)s?"""
 BOUND = "(max)?branch(es|bound)"
-CODE = "(category|unique|term|node)?(id|code) (category)?(key|handle|slug) gid"
-PARENT = "parent(category)?(id|code|key|handle|slug)? idparent broader (ober|eltern)kategorie"
-CATEGORY_NAME = "(category)?name (pref)?label (label|name)enus (label|name)en.. (label|name).{2,4} title category"
+CODE = "(category|unique|term|node|entity|iab)?(id|code) idcategory (category)?(key|handle|slug) gid"
+PARENT = """parent(category)?(id|code|key|handle|slug|name)? (category)?(id)?parent(id)? (is)?child(category)?(of|to)
+    broader (ober|eltern)kategorie"""
+CATEGORY_NAME = """(category)?name (pref)?label (label|name)enus (label|name)en.. (label|name).{2,4} title
+    (iab|sub|child)?category child"""
+DEPTH = "(category)?(level|depth|tier) ebene niveau nivel indentation"
 POSITION = "position (sort|menu)?order"
 WORTH = "partworths? utility worth (importance|weight|score)"
 
@@ -115,6 +128,7 @@ _KNOWN = {
 _SHEETS = {"catalog": "products? catalog", "queries": "queries searches", "tree": "tree categories"}
 
 
+@lru_cache(maxsize=4096)
 def key_of(name: str) -> str:
     """A column's name without case, accents, spaces, punctuation or Google's prefix."""
     return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", name[:200]).casefold().removeprefix("g:")))
@@ -127,6 +141,7 @@ def _compiled(patterns: str) -> list[re.Pattern[str]]:
     return [re.compile(pattern) for pattern in plain.split()]
 
 
+@lru_cache(maxsize=4096)
 def rank_in(patterns: str, key: str) -> int | None:
     """The place of the first pattern that matches."""
     return next((rank for rank, pattern in enumerate(_compiled(patterns)) if pattern.fullmatch(key)), None)

@@ -12,7 +12,8 @@ from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, Shee
 from algorithms.errors import Refused
 from taxonomy_app.files.reading.grid import HEAD_ROWS, Row, fill_from_grid, find_header
 from taxonomy_app.files.reading.limits import MAX_SHEET_CELLS, check_limit
-from taxonomy_app.files.reading.table import Table, listing
+from taxonomy_app.files.reading.numbers import spelled
+from taxonomy_app.files.reading.table import Table
 from taxonomy_app.files.reading.vocabulary import promise
 
 _DIMENSION = re.compile(rb'<(?:\w+:)?dimension ref="[A-Z]+\d+:([A-Z]{1,3})(\d{1,9})"')
@@ -33,42 +34,27 @@ def read_workbook(table: Table, data: bytes, limit: int | None) -> Table:
     try:
         workbook = CalamineWorkbook.from_filelike(BytesIO(data))
         names = [sheet.name for sheet in workbook.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
-        sheets = (workbook.get_sheet_by_name(name, load_merged_cells=False) for name in offer_sheets(table, names))
+        sheets = (workbook.get_sheet_by_name(name, load_merged_cells=False) for name in table.offer_sheets(names))
         sheet = max(sheets, key=lambda sheet: _promise(sheet, table.kind))
     except CalamineError as error:
         raise Refused(f"The workbook cannot be opened ({error}). Save it again, without a password.") from error
-    choose_sheet(table, sheet.name)
-    fill_from_grid(table, _rows(sheet), limit)
+    table.choose_sheet(sheet.name)
+    fill_from_grid(table, _rows(sheet, table.typed), limit)
     return table
 
 
-def offer_sheets(table: Table, names: list[str]) -> list[str]:
-    """The sheets, or the files of an archive, to choose among."""
-    table.sheets = names
-    if not names:
-        raise Refused("The file is empty.")
-    if table.options.sheet and table.options.sheet not in names:
-        raise Refused(f"There is no sheet “{table.options.sheet}”, only {listing(names, 10)}.")
-    return [table.options.sheet] if table.options.sheet else names
-
-
-def choose_sheet(table: Table, name: str) -> None:
-    table.settle(sheet=name)
-    if others := [other for other in table.sheets if other != name]:
-        table.account.note(f"“{name}” was read, and not {listing(others)}.")
-
-
 def _promise(sheet: CalamineSheet, kind: str) -> tuple[bool, int, int]:
-    header = find_header(list(islice(_rows(sheet), HEAD_ROWS)), kind, 0)
+    header = find_header(list(islice(_rows(sheet, set()), HEAD_ROWS)), kind, 0)
     return *promise(kind, sheet.name, header.names), sheet.height
 
 
-def _rows(sheet: CalamineSheet) -> Iterator[Row]:
-    return (list(map(_text, row)) for row in (sheet.iter_rows() if sheet.height else ()))
+def _rows(sheet: CalamineSheet, typed: set[str]) -> Iterator[Row]:
+    def text(cell: Any) -> str:
+        if not isinstance(cell, float):
+            return str(cell)
+        if cell.is_integer():
+            return str(int(cell))  # in full, because it may be an id
+        typed.add(spelled(cell))
+        return spelled(cell)
 
-
-def _text(cell: Any) -> str:
-    if isinstance(cell, float):
-        # Whole numbers in full, because they may be ids. Others to the 15 digits that a spreadsheet shows.
-        return str(int(cell)) if cell.is_integer() else f"{cell:.15g}"
-    return str(cell)
+    return (list(map(text, row)) for row in (sheet.iter_rows() if sheet.height else ()))

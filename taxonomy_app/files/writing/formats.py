@@ -60,7 +60,8 @@ FORMATS = {
         write=_zipped(shopify_parts),
         steps=(
             "If products have changed since you uploaded the catalog, upload a fresh export first.",
-            "Under Products, import products.csv with “Overwrite products with matching handles”. "
+            "Under Products, import products.csv, and any further parts of it, "
+            "with “Overwrite products with matching handles”. "
             "Or add the tags of tags-to-add.csv with a bulk editing app.",
             "Create an automated collection for each row of collections.csv, and nest them in your menu.",
             "Compare a few of redirects.csv with your addresses, and import it under URL redirects.",
@@ -193,7 +194,9 @@ FORMATS = {
         group=DATA,
         suffix=".json",
         about="The whole tree: categories, rules, locks, products and metrics.",
-        write=lambda file, export: write_tree(file, export.tree, export.catalog.ids, metrics=asdict(export.metrics)),
+        write=lambda file, export: write_tree(
+            file, export.tree.relabelled(codes=export.codes), export.catalog.ids, metrics=asdict(export.metrics)
+        ),
         quick_up_to=1_000_000,
     ),
     "sets": Format(

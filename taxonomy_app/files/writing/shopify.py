@@ -1,6 +1,8 @@
 """Shopify has no tree. Each category becomes a tag, and a collection whose rule is that tag."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import groupby
+from operator import itemgetter
 
 import numpy as np
 
@@ -11,10 +13,12 @@ from taxonomy_app.files.reading.sources import load
 from taxonomy_app.files.reading.table import Table, cleaned
 from taxonomy_app.files.writing.addresses import handles, new_slugs
 from taxonomy_app.files.writing.export import Export, joined
+from taxonomy_app.files.writing.listings import Listing
 from taxonomy_app.files.writing.shops import Parts, redirects_part
-from taxonomy_app.files.writing.tables import exact_csv
+from taxonomy_app.files.writing.tables import Cells, exact_csv
 
 TAG_PREFIX = "taxonomist:"
+FILE_BYTES = 14_000_000  # Shopify imports up to 15 MB
 
 
 def shopify_parts(export: Export) -> Parts:
@@ -36,7 +40,9 @@ def shopify_parts(export: Export) -> Parts:
         ),
     }
     if source := source_table(export):
-        parts["products.csv"] = _product_file(export, source, tags_of)
+        header, rows = _product_table(export, source, tags_of)
+        for number, batch in enumerate(_batches(rows), 1):
+            parts["products.csv" if number == 1 else f"products_{number}.csv"] = exact_csv(header, batch)
     return parts | redirects_part(export, "shopify")
 
 
@@ -50,10 +56,11 @@ def source_table(export: Export, limit: int | None = None) -> Table | None:
     return table if keys >= {"handle", "title", "tags", "option1name", "option1value"} else None
 
 
-def _product_file(export: Export, table: Table, tags_of: Objects) -> Iterator[bytes]:
+def _product_table(export: Export, table: Table, tags_of: Objects) -> Listing:
     """The shop's own export, cut down to handle, title, options and tags, with the category tags replaced.
 
     Shopify overwrites a product's tags, and deletes its variants if an option is missing or spelled differently.
+    An option that is linked to a metafield takes its values from that column.
     """
     named = {column.key.removeprefix("url"): column for column in table.columns}
     handle, title, tags = named["handle"], named["title"], named["tags"]
@@ -63,9 +70,26 @@ def _product_file(export: Export, table: Table, tags_of: Objects) -> Iterator[by
         _retagged(old, tags_of[product]) if titled and product >= 0 else old
         for old, product, titled in zip(tags.texts(), products, title.filled, strict=True)
     )
-    kept = [handle, title, *(column for column in table.columns if column.key.startswith("option"))]
+    options = [column for column in table.columns if column.key.startswith("option")]
+    linked = {f"({text})" for column in options if column.key.endswith("linkedto") for text in column.values}
+    metafields = [column for column in table.columns if column.name.endswith(tuple(linked))]
+    kept = [handle, title, *options, *metafields]
     header = [column.name for column in (*kept, tags)]
-    return exact_csv(header, zip(*(column.texts() for column in kept), retagged, strict=True))
+    return Listing(header, zip(*(column.texts() for column in kept), retagged, strict=True))
+
+
+def _batches(rows: Iterable[Cells]) -> Iterator[list[Cells]]:
+    """As many whole products as fit in a file that Shopify accepts."""
+    batch: list[Cells] = []
+    size = 0
+    for _, product in groupby(rows, itemgetter(0)):
+        if size > FILE_BYTES:
+            yield batch
+            batch, size = [], 0
+        for row in product:
+            batch.append(row)
+            size += len('","'.join(row).encode())
+    yield batch
 
 
 def _retagged(old: str, new: str) -> str:

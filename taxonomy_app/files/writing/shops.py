@@ -34,6 +34,12 @@ def _product_rows(export: Export, cells: Objects) -> Iterator[tuple[str, str]]:
     return zip(ids, cells[products], strict=True)
 
 
+def _id_column(export: Export, platform: str) -> str:
+    """What the shop calls the ids, if the catalog is this platform's."""
+    origin = export.catalog.origin
+    return origin.id_column if origin and origin.platform == platform else ""
+
+
 def _aside(export: Export) -> Sequence[Sequence[str]]:
     """The paths that `Export.kept_aside` numbers."""
     return export.catalog.origin.paths if export.catalog.origin else []
@@ -65,7 +71,9 @@ def akeneo_parts(export: Export) -> Parts:
         "categories.csv": exact_csv(
             ("code", "parent", "label-en_US"), zip(codes[first:], parents[first:], names[first:], strict=True), ";"
         ),
-        "products.csv": exact_csv(("sku", "categories"), _product_rows(export, cells), ";"),
+        "products.csv": exact_csv(
+            (_id_column(export, "akeneo") or "sku", "categories"), _product_rows(export, cells), ";"
+        ),
     } | changes_part(export)
 
 
@@ -78,8 +86,7 @@ def woocommerce_parts(export: Export) -> Parts:
     def spell(path: Sequence[str]) -> str:
         return " > ".join(map(_woocommerce_name, path))
 
-    origin = export.catalog.origin
-    by_id = origin and origin.platform == "woocommerce" and origin.id_column.casefold() == "id"
+    by_id = _id_column(export, "woocommerce").casefold() == "id"
     cells = export.memberships(map(spell, export.paths), map(spell, _aside(export)), ", ")
     products = exact_csv(("ID" if by_id else "SKU", "Categories"), _product_rows(export, cells))
     return {"products.csv": products} | changes_part(export) | redirects_part(export, "woocommerce")

@@ -191,7 +191,7 @@ def test_a_one_word_title_is_joined_by_a_short_description():
 
 
 def test_figures_that_are_no_numbers_keep_their_product_and_are_noted():
-    result = reading("catalog", "id,sales,price\na,5,$5\nb,lots,on request\nc,1,$7.50\n")
+    result = reading("catalog", "id,title,sales,price\na,Pot,5,$5\nb,Pan,lots,on request\nc,Wok,1,$7.50\n")
     assert result.value.popularity.tolist() == [5, 0, 1]
     assert values_of(result.value, "price") == {"a": ["$5"], "b": [], "c": ["$7.50"]}
     assert list(reasons(result, "note").values()) == [[3], [3]]
@@ -201,3 +201,51 @@ def test_a_stored_catalog_still_knows_its_categories_and_variants():
     stored = unpack(pack(catalog_of(WOOCOMMERCE)))
     assert stored.positions(["tee-red"]).tolist() == [0]
     assert "Pots, Pans" in live_tree(stored).tree.labels.names
+
+
+@pytest.mark.parametrize(
+    "header",
+    [
+        "ID,Nome,Categorie,Genitore,Nome dell'attributo 1,Valore dell'attributo 1",
+        "ID,Naam,Categorieën,Hoofd,Naam eigenschap 1,Waarde eigenschap 1",
+        "ID,Nome,Categorias,Ascendente,Nome do atributo 1,Valores do atributo 1",
+        "ID,Nom,Catégories,Parent,Nom de l’attribut 1,Valeur(s) de l’attribut 1",
+        "ID,Nombre,Categorías,Superior,Nombre del atributo 1,Valor(es) del atributo 1",
+        "ID,Name,Kategorien,Übergeordnetes Produkt,Attribut 1 Name,Attribut 1 Wert(e)",
+    ],
+)
+def test_woocommerce_is_read_in_the_shop_s_language(header):
+    text = f'{header}\n1,Tee,"Men, Men > Tees",,Colour,"Red, Blue"\n2,Red tee,,id:1,Colour,Red\n'
+    assert places_of(text) == {"1": {("Men", "Tees")}}
+    assert values_of(catalog_of(text), "Colour") == {"1": ["Blue", "Red"]}
+
+
+def test_magento_s_store_views_do_not_replace_the_default_wording():
+    catalog = catalog_of("sku,store_view_code,name,color\nA,de,Roter Hut,Rot\nA,,Red hat,Red\n")
+    assert (list(catalog.titles), values_of(catalog, "color")) == (["Red hat"], {"A": ["Red"]})
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "id,category\na,Men > Boots;Sale\n",
+        """id,categories\na,"[['Men', 'Boots'], ['Sale']]"\n""",
+        '{"id": "a", "categories": [["Men", "Boots"], ["Sale"]]}',
+        '{"objectID": "a", "categories": {"lvl0": ["Men", "Sale"], "lvl1": "Men > Boots"}}',
+        "id,title,image_link,product_type\na,Boot,,Men &gt; Boots|Sale\n",
+    ],
+)
+def test_several_paths_in_one_cell(text):
+    assert places_of(text) == {"a": {("Men", "Boots"), ("Sale",)}}
+
+
+def test_breadcrumbs_that_are_spelled_as_records_give_their_names():
+    crumbs = json.dumps([{"name": name, "url": f"https://shop.test/{name}"} for name in ("Men", "Boots")])
+    assert places_of(f"id\tcategory_tree\na\t{crumbs}\n") == {"a": {("Men", "Boots")}}
+
+
+def test_categories_that_differ_only_in_case_are_one():
+    assert places_of("id,category\na,Men > Boots\nb,MEN > boots\n") == {
+        "a": {("Men", "Boots")},
+        "b": {("Men", "Boots")},
+    }

@@ -5,15 +5,17 @@ import gzip
 import io
 import json
 import zipfile
+from xml.sax.saxutils import escape
 
 import pytest
 import xlsxwriter
+import xlwt
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from algorithms.errors import Refused
 from taxonomy_app.files.reading import KINDS, File, Options, grid, limits, preview, read, sources
-from tests.files import catalog_of, counts_of, reading, reasons, values_of
+from tests.files import catalog_of, counts_of, places_of, reading, reasons, values_of
 
 ROWS = [
     ["sku", "title", "price", "sales"],
@@ -39,6 +41,37 @@ def workbook(**sheets):
     return file.getvalue()
 
 
+def old_workbook(rows):
+    file, book = io.BytesIO(), xlwt.Workbook()
+    sheet = book.add_sheet("Data")
+    for place, row in enumerate(rows):
+        for column, cell in enumerate(row):
+            sheet.write(place, column, cell)
+    book.save(file)
+    return file.getvalue()
+
+
+def open_document(rows):
+    def cell(value):
+        kind = "string" if isinstance(value, str) else f'float" office:value="{value}'
+        return f'<table:table-cell office:value-type="{kind}"><text:p>{escape(str(value))}</text:p></table:table-cell>'
+
+    body = "".join(f"<table:table-row>{''.join(map(cell, row))}</table:table-row>" for row in rows)
+    spaces = " ".join(
+        f'xmlns:{name}="urn:oasis:names:tc:opendocument:xmlns:{name}:1.0"' for name in ("office", "table", "text")
+    )
+    file = io.BytesIO()
+    with zipfile.ZipFile(file, "w") as archive:
+        archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        archive.writestr("META-INF/manifest.xml", "<manifest/>")
+        archive.writestr(
+            "content.xml",
+            f'<office:document-content {spaces}><office:body><office:spreadsheet><table:table table:name="Data">'
+            f"{body}</table:table></office:spreadsheet></office:body></office:document-content>",
+        )
+    return file.getvalue()
+
+
 def zipped(**members):
     file = io.BytesIO()
     with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
@@ -49,6 +82,7 @@ def zipped(**members):
 
 RECORDS = [dict(zip(ROWS[0], row, strict=True)) for row in ROWS[1:]]
 GERMAN = [ROWS[0], [*ROWS[1][:2], "1.234,5", "1.200"], [*ROWS[2][:2], "19,99", "35"], ROWS[3]]
+TYPED = [ROWS[0], *([*row[:2], *map(float, row[2:])] for row in ROWS[1:])]
 SPELLINGS = {
     "plain": saved(),
     "bom before sku": saved(encoding="utf-8-sig"),
@@ -65,7 +99,16 @@ SPELLINGS = {
     "translated": saved([["Artikel\xa0Nr.", "Bezeichnung", "price", "Verkäufe"], *ROWS[1:]]),
     "gzip": gzip.compress(saved()),
     "zip": zipped(notes="hello", export=saved()),
-    "workbook": workbook(Notes=[["hello"]], Data=[ROWS[0], *([*row[:2], *map(float, row[2:])] for row in ROWS[1:])]),
+    "workbook": workbook(Notes=[["hello"]], Data=TYPED),
+    "workbook of German text": workbook(Data=GERMAN),
+    "xls": old_workbook(TYPED),
+    "ods": open_document(TYPED),
+    "zip in parts": zipped(export_1=saved(ROWS[:2]), export_2=saved([ROWS[0], *ROWS[2:]])),
+    "xml": "".join(
+        ["<?xml version='1.0'?><products>"]
+        + [f"<product>{''.join(f'<{k}>{v}</{k}>' for k, v in record.items())}</product>" for record in RECORDS]
+        + ["</products>"]
+    ).encode(),
     "json": json.dumps({"total": 3, "products": RECORDS}).encode(),
     "json lines": "\n".join(map(json.dumps, RECORDS)).encode(),
 }
@@ -130,6 +173,25 @@ def test_the_preview_reads_only_the_top_and_shows_the_columns():
     ]
 
 
+@pytest.mark.parametrize("opening", ["[", '{"total": 9000, "products": ['])
+def test_the_preview_of_json_does_not_parse_past_the_top(opening):
+    records = ", ".join(json.dumps({"id": number, "tags": ["a"]}) for number in range(5_001))
+    seen = preview("catalog", File("big.json", f"{opening}{records}, not JSON".encode()))
+    assert (seen.partial, seen.reading.records) == (True, 5_000)
+
+
+def test_a_numeric_cell_is_certain_and_a_text_cell_is_not():
+    counts = counts_of(workbook(Data=[["query", "count"], ["typed", 1.234], ["text", "1.200"]]))
+    assert counts == {"typed": 1.234, "text": 1200}
+
+
+def test_json_lists_of_one_kind_are_joined_and_others_are_named():
+    grouped = {"Men": [{"id": "a"}], "Women": [{"id": "b"}]}
+    assert places_of(json.dumps(grouped)) == {"a": {("Men",)}, "b": {("Women",)}}
+    result = reading("catalog", json.dumps({"users": [{"email": "x"}], "products": RECORDS}))
+    assert (result.records, list(reasons(result, "note"))) == (3, ["The list “products” was read, and not “users”."])
+
+
 def test_the_preview_returns_a_problem_beside_the_columns_to_correct():
     file = File("r.csv", b"query,thing\nboots,B1\n")
     seen = preview("results", file)
@@ -149,6 +211,9 @@ def test_the_mapping_is_remembered_but_not_the_encoding():
         (b"", "is empty"),
         (b"id,title\n", "no rows of data"),
         (b"%PDF-1.7 ...", "not a table"),
+        (b'<?xml version="1.0"?><Workbook xmlns="urn:schemas-microsoft-com:office:spreadsheet">', "Excel XML"),
+        (b'<?xml version="1.0"?><menu><link/></menu>', "none of the elements item"),
+        (b'{"@graph": []}', "JSON-LD"),
         (b"<!DOCTYPE html><html>Sign in", "web page"),
         (gzip.compress(saved())[:-9], "damaged"),
         (SPELLINGS["workbook"][:-30], "damaged"),
@@ -195,6 +260,7 @@ NAMES = (
     "id sku title category level_1 level_2 parent code name query count date rating rank price sales attribute value"
 )
 HEADERS = [*NAMES.split(), "part_worth", "Handle", "Option1 Name", "Option1 Value", "additional_attributes", "", "x"]
+HEADERS += ["level", "rule", "lock", "path"]
 CELLS = [
     "",
     " ",
@@ -208,6 +274,8 @@ CELLS = [
     "A > B",
     "a/b,c",
     "k=v",
+    " - a",
+    '[{"name": 1}, ["a"]]',
     "Total",
     '"',
     "#",

@@ -17,6 +17,16 @@ LOGS = {
     "compared": "Top queries,Previous 28 days Clicks,Last 28 days Clicks\nred shoes,1,1200\n#sale,2,30\n",
     "german": "Häufigste\xa0Suchanfragen;Klicks;Impressionen\nred shoes;1.200;9.000\n#sale;30;70\n",
     "unknown language": "Hakulauseke,Määrä\nred shoes,1200\n#sale,30\n",
+    "compared in French": "Requêtes,3 mois précédents Clics,3 derniers mois Clics\nred shoes,1,1200\n#sale,2,30\n",
+    "compared by dates": "Query,1/1/25 - 1/31/25 Clicks,1/1/24 - 1/31/24 Clicks\nred shoes,1200,1\n#sale,30,2\n",
+    "a report in Turkish": "Sorgular,Tıklamalar,Gösterimler,TO\nred shoes,1200,9000,13%\n#sale,30,70,4%\n",
+    "the same without clicks": "Sorgular,Tıklamalar,Gösterimler,TO\nred shoes,0,1200,0%\n#sale,0,30,0%\n",
+    "ga4 in German": "# ---\nSuchbegriff,Nutzer insgesamt,Ereignisanzahl,Umsatz\nred shoes,5,1200,1\n#sale,4,30,2\n",
+    "ga4 pivot": "Device,desktop,Totals\nSearch term,Event count,Event count\nred shoes,200,1200\n#sale,9,30\n",
+    "days below": "# ---\nSearch Term,Searches,Exits\nred shoes,1200,1\n\n#sale,30,1\n\nDay,Searches\n1/1/25,1230\n",
+    "matomo by day": json.dumps(
+        {"2025-01-01": [{"label": "red shoes", "nb_visits": 1200}], "2025-01-02": [{"label": "#sale", "nb_visits": 30}]}
+    ),
     "matomo": "Label,Searches,Search Results pages\nred shoes,1200,1\n#sale,30,1\nOthers,99,1\n".encode("utf-16"),
     "algolia": json.dumps({"searches": [{"search": text, "count": n, "nbHits": 7} for text, n in EXPECTED.items()]}),
     "suggestions": json.dumps([{"query": text, "popularity": n} for text, n in EXPECTED.items()]),
@@ -34,6 +44,24 @@ def test_each_source_gives_its_searches_and_counts(source):
 def test_odd_looking_searches_in_a_plain_list_are_kept():
     searches = ["#sale", "5.11", "+511", "@511", "pots, pans", "label", "total", '32" tv', "others"]
     assert counts_of("\n".join(searches), "list.txt") == dict.fromkeys(searches, 1)
+
+
+def test_a_raw_log_without_a_header_has_no_weight():
+    log = reading("queries", "2025-01-30 10:00,1432,boots\n2025-01-31 10:00,99,boots\n").value
+    assert (log.texts.tolist(), log.counts.tolist(), len(log.daily.day)) == (["boots"], [2], 2)
+
+
+@pytest.mark.parametrize(
+    "text", ["Date,Clicks\n2025-01-31,3\n", "Top pages,Clicks\nhttps://shop.test/,3\n", "query,brand\n,Alder\n"]
+)
+def test_days_pages_and_other_columns_are_not_taken_for_searches(text):
+    with pytest.raises(Refused, match=r"recognised as the “Search”|“query” is empty"):
+        counts_of(text)
+
+
+def test_judgments_that_only_number_their_searches_are_refused_with_the_fix():
+    with pytest.raises(Refused, match=r"only by “query_id”\. Add a column"):
+        reading("results", "id,query_id,product_id,label\n0,0,254,Exact\n")
 
 
 def test_the_brand_total_is_no_row_of_totals():
@@ -101,6 +129,7 @@ def test_a_log_without_dates_leaves_the_days_of_the_others():
     [
         ("query,docid,rating\nboots,A,3\nBoots,A,2\nboots,B,1\nboots,C,\n", "rating", [2.5, 1]),
         ("query,product_id,label\nboots,A,Exact\nboots,B,Irrelevant\n", "rating", [3, 0]),
+        ("query,docid,first_rating,final_rating\nboots,A,1,3\nboots,B,1,0\n", "rating", [3, 0]),
         ("query,sku,position\nboots,A,4\nboots,A,1\nboots,B,2\n", "rank", [-1, -2]),
         ("query,sku,clicks\nboots,A,4\nboots,A,1\nboots,B,2\n", "clicks", [5, 2]),
         ("query,sku\nboots,A\nboots,A\nboots,B\n", "clicks", [2, 1]),

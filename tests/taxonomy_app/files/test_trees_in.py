@@ -31,6 +31,16 @@ TREES = {
             {"name": "Men", "children": [{"name": "Boots", "children": []}]},
         ]
     ),
+    "spaces": "Home\n  Pots, Pans\n  1/2 inch\nMen\n  Boots\n",
+    "tabs": "Home\n\tPots, Pans\n\t1/2 inch\nMen\n\tBoots\n",
+    "bullets": "- Home\n    - Pots, Pans\n    - 1/2 inch\n- Men\n    - Boots\n",
+    "dashes": "Category\nHome\n— Pots, Pans\n— 1/2 inch\nMen\n— Boots\n",
+    "level numbers": "Tier;Name\nTier 1;Home\nTier 2;Pots, Pans\nTier 2;1/2 inch\nTier 1;Men\nTier 2;Boots\n",
+    "an unknown name for the codes": "nr;parent;name\n7;;Home\n8;7;Pots, Pans\n9;7;1/2 inch\n5;;Men\n6;5;Boots\n",
+    "names in names": json.dumps({"Home": {"Pots, Pans": {}, "1/2 inch": None}, "Men": ["Boots"]}),
+    "subcategories": json.dumps(
+        [{"title": "Home", "subCategories": ["Pots, Pans", "1/2 inch"]}, {"title": "Men", "subCategories": ["Boots"]}]
+    ),
     "skos": SKOS,
 }
 
@@ -47,6 +57,20 @@ def test_codes_are_kept_and_a_root_of_the_file_is_counted():
 
 def test_namesakes_and_near_namesakes_are_kept_apart():
     assert len(paths_of("Men > Boots\nWomen > Boots\nMisc\nMisc.\n")) == 6
+
+
+def test_namesakes_are_told_apart_by_their_parents_names():
+    assert paths_of("Parent,Child\nMen,Boots\nWomen,Boots\n") == [
+        ("Men",),
+        ("Men", "Boots"),
+        ("Women",),
+        ("Women", "Boots"),
+    ]
+
+
+def test_a_rule_that_is_none_is_refused():
+    with pytest.raises(Refused, match="is not a rule"):
+        paths_of('[{"id": 1, "parent": null, "name": "All", "rule": {"values": 3}}]')
 
 
 def test_a_loop_is_refused_with_its_row():

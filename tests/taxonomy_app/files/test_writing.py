@@ -12,18 +12,19 @@ import pytest
 from django.template.loader import render_to_string
 from python_calamine import CalamineWorkbook
 
-from algorithms.arrays import Rows
+from algorithms.arrays import Rows, objects
 from algorithms.catalog import Catalog
 from algorithms.demand.coverage import measure
 from algorithms.demand.sets import Sets
 from algorithms.diff import diff
 from algorithms.editing import edits
 from algorithms.metrics import Metrics
+from algorithms.rules import Rule
 from algorithms.settings import Yardstick
 from taxonomy_app.files.paths import category_paths
 from taxonomy_app.files.reading import File, Options, live_tree
 from taxonomy_app.files.reading.outline import tree_of_paths
-from taxonomy_app.files.writing import workbook
+from taxonomy_app.files.writing import shopify, workbook
 from taxonomy_app.files.writing.export import Baseline, Export
 from taxonomy_app.files.writing.formats import FORMATS
 from taxonomy_app.files.writing.tables import spreadsheet_csv
@@ -94,7 +95,7 @@ def imported_again(key, export):
     return live_tree(catalog, outline).tree, catalog.ids
 
 
-@pytest.mark.parametrize("key", ["json", "csv", "csv-exact", "xlsx", "akeneo", "woocommerce", "magento"])
+@pytest.mark.parametrize("key", ["json", "csv", "csv-exact", "xlsx", "akeneo", "woocommerce", "magento", "algolia"])
 def test_awkward_names_and_ids_come_back_intact(awkward, key):
     tree, ids = imported_again(key, awkward)
     assert places(tree, ids) == places(awkward.tree, IDS)
@@ -114,6 +115,35 @@ def test_any_tree_comes_back_the_same(key, seed):
 def test_siblings_keep_their_order(awkward, key):
     outline = reading("tree", written(key, awkward), f"tree{FORMATS[key].suffix}").value
     assert category_paths(outline.tree) == awkward.paths
+
+
+def test_json_comes_back_with_its_codes_rules_and_locks():
+    live = live_tree(catalog_of(SHOP))
+    rules = [None, Rule("price", "range", low=9.5), Rule("brand", values=("42",)), Rule("size", "missing"), None, None]
+    tree = live.tree.relabelled(
+        codes=objects(["", "men", "", "hats", "w", "b"]), rules=objects(rules), locks=np.int8([0, 1, 0, 0, 2, 0])
+    )
+    labels = imported_again("json", export_of(tree, live.catalog))[0].labels
+    assert labels.codes.tolist() == ["c1", "men", "c3", "hats", "w", "b"]
+    assert (labels.rules.tolist(), labels.locks.tolist()) == (rules, tree.labels.locks.tolist())
+
+
+def test_akeneo_names_products_as_its_export_did():
+    live = live_tree(catalog_of("uuid;family;categories\n0b1f;f;pots\n"))
+    assert member("akeneo", export_of(live.tree, live.catalog), "products.csv")[0] == ["uuid", "categories"]
+
+
+def test_a_large_shopify_file_is_split_between_products(monkeypatch):
+    monkeypatch.setattr(shopify, "FILE_BYTES", 1)
+    text = (
+        "Handle,Title,Type,Tags,Option1 Name,Option1 Value,Option1 Linked To,Colour (shop.colour)\n"
+        "top,Top,Tops,,Colour,red,shop.colour,red; blue\ntop,,,,,blue,,\ncap,Cap,Hats,,Size,S,,\n"
+    )
+    live = live_tree(catalog_of(text))
+    export = export_of(live.tree, live.catalog, catalog_file=lambda: (File("a.csv", text.encode()), Options()))
+    first, second = (member("shopify", export, name) for name in ("products.csv", "products_2.csv"))
+    assert ([row[0] for row in first], [row[0] for row in second]) == (["Handle", "top", "top"], ["Handle", "cap"])
+    assert "red; blue" in first[1]
 
 
 def test_graphml_holds_the_names_and_links(awkward):
