@@ -41,7 +41,8 @@ class Texts(Sequence[str]):
     def __getitem__(self, index: Any) -> Any:
         found = range(len(self))[index]
         if isinstance(found, range):
-            return [self[position] for position in found]
+            run = Texts(self.offsets[found.start : found.stop + 1], self.data)
+            return list(run) if found and found.step == 1 else [self[position] for position in found]
         return str(self.data.data[self.offsets[found] : self.offsets[found + 1]], *_LOSSLESS)
 
     def __iter__(self) -> Iterator[str]:

@@ -9,6 +9,7 @@ from urllib.parse import urlsplit
 import environ
 from platformdirs import user_data_path
 
+from taxonomy_app.assets import fingerprint
 from taxonomy_app.secret import stored_secret
 
 env = environ.Env()
@@ -59,10 +60,10 @@ INSTALLED_APPS = [
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
-    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "taxonomy_app.assets.StaticMiddleware",
     "csp.middleware.CSPMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
-    "django.middleware.common.CommonMiddleware",
+    "taxonomy_app.middleware.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.auth.middleware.LoginRequiredMiddleware",
@@ -97,7 +98,7 @@ TEMPLATES = [
         },
     }
 ]
-STATIC_URL = "/static/"
+STATIC_URL = "/static/" if DEBUG else f"/static/{fingerprint(ASSETS_DIR / 'static')}/"
 STATICFILES_DIRS = [ASSETS_DIR / "static"]
 STATICFILES_FINDERS = ["django.contrib.staticfiles.finders.FileSystemFinder", "taxonomy_app.assets.LibraryFinder"]
 WHITENOISE_USE_FINDERS = True
@@ -166,6 +167,7 @@ REST_FRAMEWORK = {
         "rest_framework.authentication.SessionAuthentication",
     ],
     "DEFAULT_PERMISSION_CLASSES": ["rest_framework.permissions.IsAuthenticated"],
+    "DEFAULT_PARSER_CLASSES": ["rest_framework.parsers.JSONParser"],  # a form would turn a missing flag into false
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
     "DEFAULT_SCHEMA_CLASS": "taxonomy_app.api.schema.Schema",
     "EXCEPTION_HANDLER": "taxonomy_app.api.errors.handle_exception",
@@ -177,6 +179,7 @@ SPECTACULAR_SETTINGS = {
     "DESCRIPTION": "Everything that the pages do. Create a token on your account page.",
     "VERSION": "1",
     "COMPONENT_SPLIT_REQUEST": True,
+    "COMPONENT_SPLIT_PATCH": False,  # a PATCH has a serializer of its own, which says what is required
     "POSTPROCESSING_HOOKS": [],  # choices stay in place: many unrelated fields share a name such as "kind"
     "SORT_OPERATIONS": False,  # the order of urls.py, which follows the work
     "SERVE_INCLUDE_SCHEMA": False,

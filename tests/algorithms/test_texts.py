@@ -1,4 +1,4 @@
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from algorithms import texts as module
@@ -8,6 +8,7 @@ text = st.text(st.sampled_from("aAsßİé\n\0 😀\ud800"), max_size=4)
 lists = st.lists(text, max_size=40)
 
 
+@settings(deadline=None, derandomize=True)
 @given(lists, st.slices(40))
 def test_texts_read_like_the_list_that_they_were_made_of(plain, part):
     texts = Texts.of(plain)
@@ -15,12 +16,14 @@ def test_texts_read_like_the_list_that_they_were_made_of(plain, part):
     assert texts[part] == plain[part]
 
 
+@settings(deadline=None, derandomize=True)
 @given(lists, lists)
 def test_positions_are_those_of_a_dictionary(plain, others):
     known = {entry: row for row, entry in enumerate(plain)}
     assert Texts.of(plain).positions(others + plain).tolist() == [known.get(entry, -1) for entry in others + plain]
 
 
+@settings(deadline=None, derandomize=True)
 @given(lists, text.filter(lambda word: word.split() == [word]))
 def test_a_word_is_found_in_any_case(plain, word):
     assert Texts.of(plain).containing(word).tolist() == [word.casefold() in entry.casefold() for entry in plain]

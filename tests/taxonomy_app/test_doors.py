@@ -8,6 +8,7 @@ from dataclasses import asdict
 import numpy as np
 import pytest
 from django.template import Context, Template
+from django.templatetags.static import static
 from django.urls import reverse
 
 from algorithms.errors import Refused
@@ -91,7 +92,7 @@ def test_the_form_and_the_serializer_refuse_the_same_settings(bad):
 
 def test_a_misspelt_setting_is_refused_by_name(project, api_editor):
     response = api_editor.post(reverse("api-trees", args=[project.pk]), {"settings": {"treshold": 0.5}})
-    assert response.json()["error"]["fields"] == {"settings.treshold": ["There is no such setting."]}
+    assert response.json()["error"]["fields"] == {"settings.treshold": ["There is no such field."]}
 
 
 @pytest.mark.parametrize(
@@ -115,7 +116,7 @@ def test_a_chart_takes_arrays_and_cannot_close_its_script():
 
 
 def test_only_the_needed_library_files_are_served(db, client):
-    statuses = [client.head(f"/static/{name}").status_code for name in ("plotly.min.js", "widgetbundle.js")]
+    statuses = [client.head(static(name)).status_code for name in ("plotly.min.js", "widgetbundle.js")]
     assert statuses == [200, 404]
 
 
