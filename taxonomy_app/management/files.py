@@ -8,8 +8,10 @@ from typing import Any
 from django.core.management.base import BaseCommand, CommandError
 
 from algorithms.errors import Refused
-from taxonomy_app.files.reading import LABELS, MAX_BYTES, File, Options
+from taxonomy_app.files.reading import LABELS, MAX_BYTES, File, Options, Reading, read
 from taxonomy_app.files.reading.limits import check_limit
+from taxonomy_app.files.reading.table import listing
+from taxonomy_app.files.reading.vocabulary import key_of
 
 
 class FileCommand(BaseCommand):
@@ -37,7 +39,17 @@ def add_option_argument(parser: ArgumentParser, prefix: str = "") -> None:
     )
 
 
-def reading_options(assignments: Iterable[str]) -> Options:
+def read_path(kind: str, path: Path, assignments: Iterable[str]) -> Reading:
+    """Unlike a remembered mapping, a column that is named on the command line must exist."""
+    options = _options(assignments)
+    reading = read(kind, file_at(path), options)
+    known = list(reading.options.columns)
+    if unknown := [name for name in options.columns if key_of(name) not in map(key_of, known)]:
+        raise Refused(f"{path.name} has no column {listing(unknown)}, only {listing(known, 12)}.")
+    return reading
+
+
+def _options(assignments: Iterable[str]) -> Options:
     values: dict[str, Any] = {"columns": {}}
     for assignment in assignments:
         name, _, value = assignment.rpartition("=")

@@ -1,24 +1,26 @@
 """The files of a build on the command line, read and joined."""
 
+from collections import Counter
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
-from itertools import chain
 from pathlib import Path
 from typing import Any
+
+import numpy as np
 
 from algorithms.attributes.conjoint import fit_part_worths
 from algorithms.attributes.estimate import effective_importance
 from algorithms.attributes.importance import WEIGHT, Importance, misfits
 from algorithms.catalog import Catalog
 from algorithms.demand.log import Results, SearchLog
-from algorithms.demand.preparation import Curation, Preparation, prepare
+from algorithms.demand.preparation import Curation, Ledger, Preparation, prepare
 from algorithms.demand.sets import Sets
 from algorithms.errors import Refused
 from algorithms.problem import Problem
 from algorithms.tree import Tree
 from taxonomy_app.files import reading
 from taxonomy_app.files.reading.table import listing
-from taxonomy_app.management.files import file_at, reading_options
+from taxonomy_app.management.files import file_at, read_path
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,11 +32,13 @@ class Inputs:
     given_sets: Sets | None
     importance: Importance
 
-    def problem(self, preparation: Preparation, curation: Curation) -> Problem:
+    def problem(self, preparation: Preparation, curation: Curation, tell: Callable[[str], None]) -> Problem:
         """With the searches matched and cleaned, unless the sets were given."""
         sets = self.given_sets or Sets.none()
         if self.log or self.results:
-            sets = prepare(self.catalog, self.log, self.results, self.existing, preparation, curation).sets
+            prepared = prepare(self.catalog, self.log, self.results, self.existing, preparation, curation)
+            tell(_fates(prepared.ledger))
+            sets = prepared.sets
         return Problem(self.catalog, sets, self.existing, effective_importance(self.importance, self.catalog, sets))
 
 
@@ -51,43 +55,40 @@ class InputReader:
     def inputs(self) -> Inputs:
         options = self.options
         results = self._read("results", options["results"]) if options["results"] else None
-        given = reading.read_sets(file_at(options["sets"])) if options["sets"] else None
-        catalog = self._with_popularity(self._catalog(results, given))
+        given, named = reading.read_sets(file_at(options["sets"])) if options["sets"] else (None, [])
+        catalog = self._with_popularity(self._catalog(results, named))
         outline = self._read("tree", options["existing_tree"]).value if options["existing_tree"] else None
         if live := reading.live_tree(catalog, outline, options["set_aside"]):
             catalog = live.catalog
             for note in live.notes:
-                self.tell(f"Today’s tree: {note}")
+                self.tell(f"Live tree: {note}")
         logs = [self._read("queries", path).value for path in options["queries"]]
         return Inputs(
             catalog,
             live.tree if live else None,
             reading.combine_logs(logs) if logs else None,
             results.value if results else None,
-            Sets.from_ids(given, catalog.ids) if given else None,
+            _over(catalog, options["catalog"], given, named) if given and options["catalog"] else given,
             self._importance(catalog),
         )
 
     def _read(self, kind: str, path: Path) -> reading.Reading:
         chosen = (option.partition(".") for option in self.options["option"])
-        result = reading.read(kind, file_at(path), reading_options(rest for of, _, rest in chosen if of == kind))
+        result = read_path(kind, path, (rest for of, _, rest in chosen if of == kind))
         for entry in result.account.entries:
             rows = f"{entry.outcome} ({entry.count:,}, from row {entry.rows[0]}): " if entry.rows else ""
             self.tell(f"{path.name}: {rows}{entry.reason}")
         return result
 
-    def _catalog(self, results: reading.Reading | None, given: Mapping[str, Any] | None) -> Catalog:
+    def _catalog(self, results: reading.Reading | None, named: list[str]) -> Catalog:
         """Without a catalog file, the products are those that the results or sets name."""
-        named = dict.fromkeys(chain.from_iterable(ids for ids, _ in given.values())) if given else {}
         path = self.options["catalog"] or (self.options["results"] if results and "catalog" in results.also else None)
-        if not path:
-            if not (ids := list(results.value.product_ids if results else named)):
-                raise Refused("There are no products. Give --catalog, --results or --sets.")
-            return Catalog.of_ids(ids)
-        catalog: Catalog = self._read("catalog", path).value
-        if unknown := sorted(named.keys() - set(catalog.ids)):
-            raise Refused(f"The sets name products that {path.name} lacks: {listing(unknown)}.")
-        return catalog
+        if path:
+            catalog: Catalog = self._read("catalog", path).value
+            return catalog
+        if not (ids := list(results.value.product_ids if results else named)):
+            raise Refused("There are no products. Give --catalog, --results or --sets.")
+        return Catalog.of_ids(ids)
 
     def _with_popularity(self, catalog: Catalog) -> Catalog:
         if path := self.options["popularity"]:
@@ -118,6 +119,22 @@ class InputReader:
         for remark in misfits(worths, catalog):
             self.tell(f"{path.name}: {remark}")
         return replace(importance, part_worths=worths, origin=origin)
+
+
+def _over(catalog: Catalog, file: Path, sets: Sets, ids: list[str]) -> Sets:
+    products = catalog.positions(ids)
+    if unknown := [ids[place] for place in np.flatnonzero(products < 0)]:
+        raise Refused(f"The sets name products that {file.name} lacks: {listing(unknown)}.")
+    return replace(sets, products=sets.products.renumbered(products))
+
+
+def _fates(ledger: Ledger) -> str:
+    fates = {
+        "match products": (ledger.kept & (ledger.sizes > 0)).sum(),
+        "match nothing": (ledger.kept & (ledger.sizes == 0)).sum(),
+    }
+    fates |= {f"were removed ({step})": count for step, count in Counter(ledger.removed_by[~ledger.kept]).items()}
+    return f"Searches: {', '.join(f'{count:,} {fate}' for fate, count in fates.items())}."
 
 
 def _weight(catalog: Catalog, text: str) -> tuple[str, float]:

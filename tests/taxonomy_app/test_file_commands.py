@@ -70,6 +70,21 @@ def test_searches_are_matched_and_cleaned_against_the_catalog(folder):
     assert tree["metrics"]["coverage"] == 0.6
 
 
+def test_searches_that_match_nothing_are_told(folder):
+    (folder / "queries.csv").write_text("query\nshirts\nzebras\nreturns\n")
+    told = StringIO()
+    arguments = "--out tree.json --catalog catalog.csv --queries queries.csv --algorithm existing --stop returns"
+    call_command("build_tree", *arguments.split(), stdout=StringIO(), stderr=told)
+    assert "Searches: 1 match products, 1 match nothing, 1 were removed (stop-list)." in told.getvalue()
+
+
+def test_sets_are_joined_to_a_catalog_in_another_order(folder):
+    (folder / "catalog.csv").write_text("id,category\nc,Hats\nb,Pots\na,Pots\n")
+    (folder / "sets.json").write_text('{"pots": [["a", "b"], 1]}')
+    tree = build_tree("--catalog", "catalog.csv", "--sets", "sets.json", "--algorithm", "existing")
+    assert tree["metrics"]["coverage"] == 1
+
+
 def test_a_catalog_alone_is_split_by_attributes(folder):
     files = ("--catalog", PAPERS / "phones.csv", "--part-worths", PAPERS / "phones-part-worths.csv")
     tree = build_tree(*files, "--algorithm", "attribute-exact", "--page-size", 1, "--m", 6)
@@ -89,6 +104,7 @@ def test_one_file_of_judgments_is_enough(folder):
         (("--catalog", "gone.csv"), "gone.csv: No such file"),
         (("--catalog", "catalog.csv", "--threshold", 2), "Match threshold must be between"),
         (("--catalog", "catalog.csv", "--option", "catalog.encoding=x"), "“Encoding” must be one of"),
+        (("--catalog", "catalog.csv", "--option", "catalog.column:nope=id"), "has no column “nope”"),
         (("--catalog", "catalog.csv", "--sets", PAPERS / "shirts.json"), "products that catalog.csv lacks"),
         (("--catalog", "catalog.csv", "--out", "nowhere/tree.json"), "a folder that exists"),
     ],

@@ -7,8 +7,8 @@ from taxonomy_app.files.reading.outline import Outline
 from taxonomy_app.files.reading.popularity import Popularity, with_popularity
 from taxonomy_app.files.reading.preferences import Ratings, aligned_part_worths
 from taxonomy_app.files.reading.readers import Preview, Reading, preview, read
-from taxonomy_app.files.reading.results import read_sets
 from taxonomy_app.files.reading.searches import combine_logs
+from taxonomy_app.files.reading.sets import read_sets
 from taxonomy_app.files.reading.sources import File
 from taxonomy_app.files.reading.vocabulary import KINDS, ROLES
 

@@ -16,12 +16,12 @@ from taxonomy_app.files.reading.table import LIST, Column, Table, first_rows
 
 # An attribute in the making: its name, and a row of the table for each cell of a column of single values.
 Cells = tuple[str, Ints, Column]
-_PROSE = ".*(description|beschreibung|descripcion|descrizione|descricao|schrijving|описание).* desc body.* summary features .*notes? (meta|seo).* keywords"
-_BOOKKEEPING = """.*(url|link|image|thumbnail|picture|photo)s?.{0,8} img slug (.*date|date.*)
+_PROSE = """.*(description|beschreibung|descripcion|descrizione|descricao|schrijving|описание).* desc body.* summary
+    features .*notes? (meta|seo).* keywords reviews(comment|reviewer|rating).*"""
+_BOOKKEEPING = """.*(url|link|image|thumbnail|picture|photo)s?.{0,8} img slug (.*date|date.*) .*email
     (created|updated|modified).* .*(stock|inventory|availab|shipping|barcode|currency).* qty quantity status published
-    visibility active enabled tax.* (old|sale|special|compareat|list|original|retail|cost|purchase)price.* costs? msrp
-    .*rank .*email reviews(comment|reviewer|rating).* gmv.* (wholesale|initial)price .*(0no1yes|yyyymmdd) mpn
-    (has|required)options unnamed.* index"""
+    visibility active(01)? enabled tax.* costs? msrp gmv.* .*rank mpn (has|required)options unnamed.* index .*0no1yes
+    (old|sale|special|compareat|list|original|initial|retail|wholesale|cost|purchase)price.*"""
 _IDENTIFIER = re.compile(r"(?i:(^|[\W_])(id|uid|uuid|sku)s?)$|[a-z]I[dD]s?$")
 _UNKNOWN = {"n/a", "na", "nan", "null", "-", "--", "?", "#n/a", "#value!", "#ref!", "#div/0!", "\\n", "default title"}
 _PRICE = ".*(price|preis|prix|precio|tarif).*"

@@ -1,6 +1,5 @@
 """The products that each search returned: ratings, scores, ranks, click logs and the CTCR authors' JSON."""
 
-import math
 import re
 
 import numpy as np
@@ -9,11 +8,9 @@ from algorithms.arrays import Floats, Longs, Rows, objects
 from algorithms.demand.log import Results
 from algorithms.errors import Refused
 from taxonomy_app.files.reading import vocabulary as names
-from taxonomy_app.files.reading.documents import given_sets, parse_json
 from taxonomy_app.files.reading.numbers import needed_numbers, numbers_in
 from taxonomy_app.files.reading.options import NO_HEADER
 from taxonomy_app.files.reading.searches import assign_query, fold_spellings, skip_non_searches
-from taxonomy_app.files.reading.sources import File, open_text, unpacked
 from taxonomy_app.files.reading.table import Column, Table, listing, sums_by
 
 _MEASURES = {"rating": names.RATING, "score": names.SCORE, "clicks": names.CLICKS, "rank": names.RANK}
@@ -98,24 +95,3 @@ def _counts(table: Table, count: Column, query: Column, searches: np.ndarray) ->
     np.fmax.at(per_spelling, query.codes, numbers)
     search_of[query.codes] = searches
     return sums_by(search_of, per_spelling)
-
-
-def read_sets(file: File) -> dict[str, tuple[list[str], float]]:
-    """The CTCR authors' JSON exactly as given, with nothing folded or cleaned."""
-    try:
-        sets = given_sets(parse_json(open_text(unpacked(file).data)[0].read()))
-        if sets is None:
-            raise Refused('Sets must be JSON of the form {"query": [["item", ...], weight], ...}.')
-        return {text: (ids, _weight(text, weight)) for text, (ids, weight) in sets.items()}
-    except (Refused, UnicodeError) as error:
-        raise Refused(f"{file.name}: {error}") from error
-
-
-def _weight(text: str, given: str) -> float:
-    try:
-        weight = float(given)
-    except ValueError:
-        weight = math.nan
-    if not 0 <= weight < math.inf:
-        raise Refused(f"The weight of “{text}” must be a number, 0 or more, not “{given}”.")
-    return weight

@@ -5,6 +5,8 @@ from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
+from django.core.management import CommandParser
+
 from algorithms.build import build
 from algorithms.demand.merging import for_building
 from algorithms.demand.preparation import Curation, Preparation
@@ -19,16 +21,16 @@ from taxonomy_app.management.files import FileCommand, add_option_argument
 from taxonomy_app.management.inputs import InputReader
 
 INPUTS = {
-    "--catalog": "The products, with their titles, attributes and today’s categories.",
+    "--catalog": "The products, with their titles, attributes and live categories.",
     "--results": "The products that each search returned. Other searches are matched against the catalog.",
     "--sets": "Result sets in the CTCR authors’ JSON, scored as given.",
-    "--existing-tree": "Today’s tree, where the catalog does not spell it out.",
+    "--existing-tree": "The live tree, where the catalog does not spell it out.",
     "--popularity": "Sales or views per product.",
     "--part-worths": "A part-worth per attribute value.",
     "--ratings": "Rated products, to which conjoint analysis fits the part-worths.",
 }
 LISTS = {
-    "--set-aside": ("PATH", "Leave a collection, such as Sale, out of today’s tree."),
+    "--set-aside": ("PATH", "Leave a collection, such as Sale, out of the live tree."),
     "--stop": ("PHRASE", "Remove the searches that contain this, such as the shop’s name."),
     "--bar": ("ATTRIBUTE", "Never make categories from this attribute."),
     "--pin": ("ATTRIBUTE", "Split by this attribute first."),
@@ -37,7 +39,14 @@ LISTS = {
 
 
 class Command(FileCommand):
-    help = "Build a category tree from files, and write it as JSON."
+    help = (
+        "Build a category tree from files, and write it as JSON. It needs --out and products: "
+        "start with --catalog and --queries. inspect_file shows how each file is read."
+    )
+
+    def create_parser(self, prog_name: str, subcommand: str, **kwargs: Any) -> CommandParser:
+        usage = "%(prog)s --out TREE.json [--catalog FILE] [--queries FILE] [--sets FILE] [option ...]"
+        return super().create_parser(prog_name, subcommand, usage=usage, **kwargs)
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("--out", type=Path, required=True, metavar="TREE.json", help="Where the tree goes.")
@@ -67,7 +76,7 @@ class Command(FileCommand):
         _load_builder(settings.resolved(has_searches=bool(inputs.given_sets or inputs.log or inputs.results)))
         started = time.perf_counter()
         self.show_progress("Preparing", 0)
-        problem = inputs.problem(preparation, Curation(stop_list=options["stop"]))
+        problem = inputs.problem(preparation, Curation(stop_list=options["stop"]), self.tell)
         steered = problem if inputs.given_sets else for_building(problem, preparation, settings)
         built = build(steered, settings, self.show_progress)
         seconds = time.perf_counter() - started

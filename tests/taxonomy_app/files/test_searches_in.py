@@ -155,7 +155,9 @@ def test_the_authors_json_is_results_or_sets_as_given():
     text = '{"Shirt": [["a", 7], 2.5], "shirt": [["b"]], "none": [[], 3]}'
     results = reading("results", text, "a.json").value
     assert (results.counts.tolist(), results.products.sizes.tolist()) == ([3.5, 3], [3, 0])
-    assert read_sets(File("a.json", text.encode())) == {
+    sets, ids = read_sets(File("a.json", text.encode()))
+    found = zip(sets.texts, sets.products, sets.weights, strict=True)
+    assert {search: ([ids[product] for product in row], weight) for search, row, weight in found} == {
         "Shirt": (["a", "7"], 2.5),
         "shirt": (["b"], 1),
         "none": ([], 3),
