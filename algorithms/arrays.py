@@ -100,6 +100,10 @@ class Rows:
         """The row of each entry of `values`."""
         return np.repeat(np.arange(len(self), dtype=np.int32), self.sizes)
 
+    def firsts(self) -> Ints:
+        """The first value of each row, or -1 where it is empty."""
+        return np.where(self.sizes > 0, np.append(self.values, np.int32(-1))[self.offsets[:-1]], -1)
+
     def take(self, rows: ArrayLike) -> Rows:
         rows = np.asarray(rows, np.int64)
         sizes = self.sizes[rows]

@@ -7,9 +7,9 @@ import numpy as np
 
 from algorithms.arrays import Flags, Longs
 from algorithms.catalog import Catalog
-from algorithms.problem import Problem
+from algorithms.problem import Problem, Progress, silent
 from algorithms.publishing.clues import Clues
-from algorithms.publishing.crowd import HUGE
+from algorithms.publishing.crowd import TINY
 from algorithms.publishing.limits import Limits
 from algorithms.publishing.oddities import odd_categories, strays
 from algorithms.publishing.wording import name_key
@@ -28,7 +28,7 @@ KINDS = {
     "tiny": "Tiny categories",
     "single-child": "Single subcategories",
 }
-TINY = 3  # fewer products than this
+HUGE = 20  # pages that nobody leafs through
 
 
 @dataclass(frozen=True)
@@ -40,18 +40,28 @@ class Finding:
     suggestion_id: int | None = None  # a better home for those products
 
 
-def check(tree: Tree, catalog: Catalog, settings: BuildSettings) -> list[Finding]:
+def check(tree: Tree, catalog: Catalog, settings: BuildSettings, progress: Progress = silent) -> list[Finding]:
     """In the order of KINDS, and the worst first within each. Limits left open are those of a publishable tree."""
     settings = settings.resolved(has_searches=True)
-    findings = [*_oddities(tree, catalog), *_duplicates(tree), *_limits(tree, settings), *_sizes(tree, settings)]
+    findings = [
+        *_oddities(tree, catalog, progress),
+        *_duplicates(tree),
+        *_limits(tree, settings),
+        *_sizes(tree, settings),
+    ]
     order = list(KINDS)
     return sorted(findings, key=lambda finding: order.index(finding.kind))
 
 
-def _oddities(tree: Tree, catalog: Catalog) -> Iterator[Finding]:
+def _oddities(tree: Tree, catalog: Catalog, progress: Progress) -> Iterator[Finding]:
     clues, names, ids = Clues(Problem(catalog)), tree.labels.names, tree.labels.ids.tolist()
     if not clues.titled:
         return
+    # The slow parts are asked for one by one, so that each can be reported.
+    for part, done in ("words", 0.05), ("kind", 0.4), ("vectors", 0.6):
+        progress(STAGE, done)
+        getattr(clues, part)
+    progress(STAGE, 0.8)
     for category, products, better in sorted(strays(tree, clues), key=lambda found: -len(found.products)):
         example = f"“{catalog.titles[products[0]]}”"
         subject = f"{example} looks" if len(products) == 1 else f"{len(products):,} products, such as {example}, look"

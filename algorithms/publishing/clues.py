@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cache, cached_property
@@ -17,12 +18,13 @@ from algorithms.problem import Problem
 from algorithms.publishing import wording
 from algorithms.publishing.words import Words, unit_rows, weighted_by_rarity
 from algorithms.remembered import remembered
-from algorithms.rules import Rule, names_a_kind, rule_name
+from algorithms.rules import Rule, attribute_label, names_a_kind, names_an_audience, rule_name
 from algorithms.tree import Tree
 
 SAMPLE_SIZE = 32  # products that stand for a category
 MOST = 0.6  # the share of a category that a value must describe, to describe the category
 NEARLY_ALL = 0.8
+_BRAND_COLUMN = re.compile(r"(brand|make|manufacturer|vendor)( name)?", re.IGNORECASE)
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,27 +37,32 @@ class Facet:
 
     def describing(self, samples: Rows, share: float = MOST) -> Ints:
         """Per row of products, the commonest value if at least this share of them have it, else -1."""
-        return _commonest(samples.offsets, self.of_product[samples.values], share)
+        return commonest(samples, self.of_product[samples.values], share)
+
+
+def commonest(rows: Rows, values: Ints, share: float) -> Ints:
+    """Per row, the commonest of the values that stand in for its entries, if this share of them have it, else -1."""
+    return _commonest(rows.offsets, values, share)
 
 
 @kernel
 def _commonest(offsets: Longs, values: Ints, share: float) -> Ints:
-    commonest = np.full(len(offsets) - 1, -1, np.int32)
+    found = np.full(len(offsets) - 1, -1, np.int32)
     top = 0
     for value in values:
         top = max(top, value)
     counts = np.zeros(top + 1, np.int32)
-    for row in range(len(commonest)):
+    for row in range(len(found)):
         held = values[offsets[row] : offsets[row + 1]]
         most = share * len(held) - 1e-9
         for value in held:
             if value >= 0:
                 counts[value] += 1
                 if counts[value] > most:
-                    most, commonest[row] = counts[value], value
+                    most, found[row] = counts[value], value
         for value in held:
             counts[value] = 0
-    return commonest
+    return found
 
 
 def singly(values: Ints | Longs) -> Rows:
@@ -109,6 +116,10 @@ class Clues:
             return self.words.of_text.take(products).matrix(len(self.words), np.float32)
         return self.searches.take(products).matrix(len(self.problem.sets), np.float32) @ self._terms_of_searches
 
+    def makers(self, products: Ints) -> Ints:
+        """Their brands or, failing those, the first words of their titles."""
+        return self.brand.of_product[products] if self.brand else self.words.in_order.take(products).firsts()
+
     @cached_property
     def _terms_of_searches(self) -> sparse.csr_array:
         words = self.words.of_text.matrix(len(self.words), np.float32)
@@ -122,7 +133,7 @@ class Clues:
             return []
         levels = []
         telling = _telling(tree.labels.names)
-        ancestors = _first_values(tree.homes)
+        ancestors = tree.homes.firsts()
         for depth in range(tree.depth.max(), 0, -1):
             here = tree.depth[ancestors] == depth
             levels.append(
@@ -130,6 +141,11 @@ class Clues:
             )
             ancestors = np.where(here, tree.parent[ancestors], ancestors)
         return levels[::-1]
+
+    @cached_property
+    def nouns(self) -> Ints:
+        """Per product, the word that says what it is, or -1."""
+        return self._per_product(self.words.heads[0])
 
     @cached_property
     def kind(self) -> Facet:
@@ -149,7 +165,7 @@ class Clues:
         """The heaviest search that finds a product."""
         sets = self.problem.sets
         order = np.argsort(-sets.weights, kind="stable")
-        ranks = _first_values(sets.products.take(order).transposed(len(self.problem.catalog)))
+        ranks = sets.products.take(order).transposed(len(self.problem.catalog)).firsts()
         return Facet(np.append(order, -1)[ranks].astype(np.int32), lambda search: self.words.tidy(sets.texts[search]))
 
     @cached_property
@@ -157,9 +173,20 @@ class Clues:
         return list(map(self._attribute, self._usable))
 
     @cached_property
+    def brand(self) -> Facet | None:
+        return next(
+            (each for each in self.attributes if _BRAND_COLUMN.fullmatch(attribute_label(each.attribute))), None
+        )
+
+    @cached_property
+    def audiences(self) -> list[Facet]:
+        return [facet for facet in self.attributes if names_an_audience(facet.attribute)]
+
+    @cached_property
     def types(self) -> list[Facet]:
         """The attributes that say what a product is, the coarsest first."""
-        return [self._attribute(each) for each in preferred(self._usable) if names_a_kind(each.name)]
+        facets = {facet.attribute: facet for facet in self.attributes}
+        return [facets[each.name] for each in preferred(self._usable) if names_a_kind(each.name)]
 
     @cached_property
     def _usable(self) -> list[Attribute]:
@@ -167,13 +194,14 @@ class Clues:
         return [attribute for attribute in usable if attribute.numbers is None]
 
     def _attribute(self, attribute: Attribute) -> Facet:
+        @cache
         def name(value: int) -> str:
             return wording.tidy(
                 rule_name(Rule(attribute.name, values=(attribute.values[value],)), self.problem.catalog)
             )
 
         told = attribute.of_product.keep(_telling(attribute.values)[attribute.of_product.values])
-        return Facet(_first_values(told), name, attribute.name)
+        return Facet(told.firsts(), name, attribute.name)
 
     def _nouns(self, heads: Ints, before: Ints) -> Facet:
         pairs: Longs
@@ -186,7 +214,10 @@ class Clues:
             text = self.words.tidy(" ".join(self.words.spellings[word] for word in (modifier - 1, head) if word >= 0))
             return self.words.plural(text, attested=not self.titled)
 
-        return Facet(of_text if self.titled else np.append(of_text, np.int32(-1))[self.search.of_product], name)
+        return Facet(self._per_product(of_text), name)
+
+    def _per_product(self, of_text: Ints) -> Ints:
+        return of_text if self.titled else np.append(of_text, np.int32(-1))[self.search.of_product]
 
 
 @remembered
@@ -201,7 +232,3 @@ def _block(parts: list[Rows], length: float) -> sparse.csr_array:
 
 def _telling(names: Iterable[str]) -> Flags:
     return np.array([name.lower() not in wording.CATCH_ALLS for name in names], bool)
-
-
-def _first_values(rows: Rows) -> Ints:
-    return np.where(rows.sizes > 0, np.append(rows.values, np.int32(-1))[rows.offsets[:-1]], -1)

@@ -11,13 +11,16 @@ from algorithms.publishing.neighbours import nearest, vote
 SEEDS = 400  # the heaviest vectors, which are merged pairwise; the others join the most alike of those
 LINKS = 8  # the neighbours that stand for a seed
 FAINT = 0.05  # a cosine that says nothing
+BARS = (0.15, 0.1, 0.07, 0.05, 0.03)  # how alike clusters must be to merge: the highest that leaves few outside
+OUTSIDE = 0.07  # of the weight
 
 
-def cluster(vectors: sparse.csr_array, weights: Floats, count: int) -> Ints:
-    """Per row of length 1, its cluster below `count`, or -1 where it is like none.
+def cluster(vectors: sparse.csr_array, weights: Floats, count: int, strict: bool = False) -> Ints:
+    """Per row of length 1, its cluster, or -1 where it is like none.
 
+    Unlike rows stay apart, even if that leaves more than `count` clusters. With `strict`, however many it leaves.
     The first rows have weights, in falling order, and form the clusters. Short texts are nearly orthogonal, so these
-    rows are compared by the neighbours that they share.
+    rows are also compared by the neighbours that they share.
     """
     seeds = vectors[: min(len(weights), SEEDS)]
     cosines = (seeds @ seeds.T).toarray()
@@ -27,24 +30,31 @@ def cluster(vectors: sparse.csr_array, weights: Floats, count: int) -> Ints:
     links += links.T + np.diag(2 * ranked[:, 0] ** 2 + 1e-6)
     links /= links.sum(axis=1, keepdims=True)
     spread = np.sqrt(links @ links)
-    merged = _ward(spread @ spread.T, weights[:SEEDS].copy(), count)
+    likeness, weights = np.sqrt(spread @ spread.T * cosines), weights[:SEEDS] / weights[:SEEDS].sum()
+    for bar in BARS[: 1 if strict else None]:
+        merged = _merge(likeness.copy(), np.sqrt(weights) / np.sqrt(weights).sum(), count, bar)
+        if np.sort(np.bincount(merged, weights))[:-count].sum() < OUTSIDE:
+            break
     clusters = np.unique(merged, return_inverse=True)[1].astype(np.int32)
     clusters = np.append(clusters, np.full(vectors.shape[0] - len(clusters), -1, np.int32))
     for _ in range(2):  # the second time, through a row that has joined
         joined, waiting = np.flatnonzero(clusters >= 0), np.flatnonzero(clusters < 0)
         if len(waiting):
-            neighbours, likeness = nearest(vectors[waiting], vectors[joined], 4)
-            clusters[waiting] = np.where(likeness[:, 0] > FAINT, vote(clusters[joined[neighbours]], likeness)[0], -1)
+            neighbours, cosines = nearest(vectors[waiting], vectors[joined], 4)
+            clusters[waiting] = np.where(cosines[:, 0] > FAINT, vote(clusters[joined[neighbours]], cosines)[0], -1)
     return clusters
 
 
 @kernel
-def _ward(dots: NDArray[np.float32], weights: Floats, count: int) -> Ints:
-    """Ward's method on a matrix of dot products, which it overwrites: per vector, one member of its cluster."""
-    size = len(weights)
+def _merge(likeness: NDArray[np.float32], shares: Floats, count: int, bar: float) -> Ints:
+    """Average linkage, which overwrites its input: per row, one member of its cluster.
+
+    Two clusters must be the more alike, the larger they are beside an even share.
+    """
+    size = len(shares)
     leader = np.empty(size, np.int32)
-    partner = np.empty(size, np.int32)  # the cheapest cluster to merge with; -1 where that is to be found
-    price = np.empty(size)
+    partner = np.empty(size, np.int32)  # the best cluster to merge with; -1 where that is to be found
+    appeal = np.empty(size)
     for row in range(size):
         leader[row], partner[row] = row, -1
     for _ in range(size - count):
@@ -53,25 +63,23 @@ def _ward(dots: NDArray[np.float32], weights: Floats, count: int) -> Ints:
             if leader[row] != row:
                 continue
             if partner[row] < 0:
-                price[row] = np.inf
+                appeal[row] = -1
                 for other in range(size):
                     if other != row and leader[other] == other:
-                        distance = dots[row, row] + dots[other, other] - 2 * dots[row, other]
-                        cost = distance * weights[row] * weights[other] / (weights[row] + weights[other])
-                        if cost < price[row]:
-                            price[row], partner[row] = cost, other
-            if kept < 0 or price[row] < price[kept]:
+                        offer = likeness[row, other] / (1 + count * (shares[row] * shares[other]) ** 0.5)
+                        if offer > appeal[row]:
+                            appeal[row], partner[row] = offer, other
+            if kept < 0 or appeal[row] > appeal[kept]:
                 kept = row
+        if appeal[kept] < bar:
+            break
         gone = partner[kept]
-        share = weights[kept] / (weights[kept] + weights[gone])
-        square = share**2 * dots[kept, kept] + (1 - share) ** 2 * dots[gone, gone]
-        square += 2 * share * (1 - share) * dots[kept, gone]
-        weights[kept] += weights[gone]
+        part = shares[kept] / (shares[kept] + shares[gone])
+        shares[kept] += shares[gone]
         for row in range(size):
-            dots[kept, row] = dots[row, kept] = share * dots[kept, row] + (1 - share) * dots[gone, row]
+            likeness[kept, row] = likeness[row, kept] = part * likeness[kept, row] + (1 - part) * likeness[gone, row]
             if leader[row] == gone:
                 leader[row] = kept
             if partner[row] == kept or partner[row] == gone:
                 partner[row] = -1
-        dots[kept, kept] = square
     return leader

@@ -13,13 +13,14 @@ from scipy import sparse
 from algorithms.arrays import Flags, Floats, Ints, Longs, Objects, Rows
 from algorithms.publishing import wording
 from algorithms.publishing.clues import MOST, NEARLY_ALL, Clues, Facet
+from algorithms.publishing.subjects import Subjects
 from algorithms.settings import BuildSettings
 
 NONE = -1
 COMFORTABLE = 12  # subcategories that a shopper takes in at a glance
-FEWEST = 5  # loose products that make a category of their own
+TINY = 3  # fewer products than this are no category, unless a search asks for it
+FEWEST = 5  # loose products of one kind that make a category of their own
 LONG = 8  # pages of one kind of product that are worth splitting further
-HUGE = 20  # pages that nobody leafs through
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,11 +30,16 @@ class Sorting:
     values: Ints  # per item, or NONE
     sound: Flags  # per value: its items are enough for a group
     name: Callable[[int], str]
-    nouns: bool = False  # the values are kinds of product, so that like ones can share a department
+    nouns: bool  # the values are kinds of product, so that like ones can share a department
 
     @cached_property
     def grouped(self) -> Flags:
         return np.append(self.sound, False)[self.values]
+
+    def crowding(self, shares: Floats, room: int) -> float:
+        """The chance that two items stay together, if those without a group count as one."""
+        together = np.bincount(np.where(self.grouped & (self.values < room), self.values, room), shares)
+        return float(together @ together)
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,18 +48,36 @@ class Crowd:
 
     clues: Clues
     settings: BuildSettings
-    name: str
+    trail: tuple[str, ...]  # the names from the root down to the crowded category
     names: Objects  # per subcategory
+    subjects: Subjects  # per subcategory
+    appeal: Floats  # per subcategory
     samples: Rows  # per item
     sizes: Longs  # per item
-    appeal: Floats  # per subcategory
 
     def __len__(self) -> int:
         return len(self.sizes)
 
+    @property
+    def name(self) -> str:
+        return self.trail[-1]
+
     @cached_property
     def is_category(self) -> Flags:
         return np.arange(len(self)) < len(self.names)
+
+    @property
+    def loose(self) -> Ints:
+        return self.samples.values[self.samples.offsets[len(self.names)] :]
+
+    @cached_property
+    def kinds(self) -> Ints:
+        return np.append(self.subjects.kinds, self.clues.kind.of_product[self.loose])
+
+    @cached_property
+    def themes(self) -> Flags:
+        """Per item, whether it cuts across kinds. One that is much of the crowd is a department in its own right."""
+        return np.pad(self.subjects.themes, (0, len(self) - len(self.names))) & (self.sizes < self.sizes.sum() / 10)
 
     @cached_property
     def weights(self) -> Floats:
@@ -64,38 +88,56 @@ class Crowd:
         return weights / weights.sum()
 
     def best_sorting(self, room: int) -> Sorting | None:
-        """By the most telling trait that divides enough of the items."""
+        """By the most telling trait that divides enough of the items. Of rivals, the one that divides them most."""
         counts = np.where(self.is_category, 2 * FEWEST, 1) / (len(self) + (2 * FEWEST - 1) * len(self.names))
+        # Subcategories that have room need no group, so where products are loose only those count.
+        roomy = len(self.names) <= min(room, 2 * COMFORTABLE) and len(self.loose) > self.settings.page_size
+        needy = ~self.is_category / len(self.loose) if roomy else counts
         for rivals, least in self._sortings(room):
-            sorting = max(rivals, key=lambda each: counts[each.grouped & (each.values < room)].sum(), default=None)
-            if sorting is None or counts[sorting.grouped & (sorting.nouns | (sorting.values < room))].sum() <= least:
-                continue
-            lopsided = counts[sorting.values == 0].sum() > NEARLY_ALL and np.count_nonzero(sorting.sound) < 2
-            if not lopsided and not self._repeats_name(sorting):
-                return sorting
+            for sorting in sorted(rivals, key=lambda each: each.crowding(needy, room)):
+                enough = needy[sorting.grouped & (sorting.nouns | (sorting.values < room))].sum() > least
+                lopsided = counts[sorting.values == 0].sum() > NEARLY_ALL and np.count_nonzero(sorting.sound) < 2
+                if enough and not lopsided and not self._repeats_name(sorting):
+                    return sorting
         return None
 
     def _repeats_name(self, sorting: Sorting) -> bool:
-        return bool(sorting.sound[0]) and wording.name_key(sorting.name(0)) == wording.name_key(self.name)
+        """Whether the heaviest group would say nothing new: "Shoes" in "Formal Shoes > Men"."""
+        return bool(sorting.sound[0]) and any(wording.implies(name, sorting.name(0)) for name in self.trail)
 
     def _sortings(self, room: int) -> Iterator[tuple[list[Sorting], float]]:
         """Rival sortings, and the share of the items that the best must group."""
-        clues, pages = self.clues, (len(self) - len(self.names)) / self.settings.page_size
+        clues, pages = self.clues, len(self.loose) / self.settings.page_size
         wide = len(self.names) > min(room, 2 * COMFORTABLE)
         if wide or len(self.names) > COMFORTABLE or pages > 1:
             needed = wide or pages > 1
-            yield from (([self._by(level, 3, nouns=True)], 0 if needed else NEARLY_ALL) for level in clues.levels)
-            yield from (([self._by(facet, FEWEST, nouns=True)], 0.4 if needed else NEARLY_ALL) for facet in clues.types)
+            for facets, fewest, least in ((clues.levels, TINY, 0), (clues.types, FEWEST, 0.4)):
+                for facet in filter(self._divides, facets):
+                    yield [self._by(facet, fewest, nouns=True)], least if needed else NEARLY_ALL
         shelf = clues.problem.existing is not None and self.name in clues.problem.existing.labels.names
         if wide or pages > (LONG if shelf else 1):
             yield [self._by_kind(finer=wide or pages > LONG)], 0.3
         if wide or pages > LONG:
-            rivals = [self._by(facet, 2 * FEWEST) for facet in (clues.phrase, *clues.attributes)]
+            for facet in filter(self._divides, clues.audiences):
+                yield [self._by(facet, 2 * FEWEST)], NEARLY_ALL
+            rivals = [self._by(facet, 2 * FEWEST) for facet in filter(self._divides, (clues.phrase, *clues.attributes))]
             rivals += [] if clues.titled else [self._by(clues.search, 2 * FEWEST, nouns=True)]
             yield rivals + ([self._by_words(room)] if wide else []), 0.25 if pages <= LONG else 0.5
 
+    def _divides(self, facet: Facet) -> bool:
+        """Not if it would only say that nine in ten "Watches" are "Accessories"."""
+        return len(self.trail) == 1 or facet.describing(self._together, 0.9)[0] < 0
+
+    @cached_property
+    def _together(self) -> Rows:
+        return Rows(np.array([0, len(self.samples.values)]), self.samples.values)
+
     def _by(self, facet: Facet, fewest: int, nouns: bool = False) -> Sorting:
-        return self._sorting(facet.describing(self.samples), facet.name, fewest, nouns)
+        """A theme joins only what is true of nearly all its products. So does any item, for a colour or the like."""
+        values = facet.describing(self.samples, NEARLY_ALL if facet.attribute and not nouns else MOST)
+        if self.themes.any():
+            values[self.themes] = facet.describing(self.samples.take(np.flatnonzero(self.themes)), NEARLY_ALL)
+        return self._sorting(values, facet.name, fewest, nouns)
 
     def _sorting(self, raw: Ints, name: Callable[[int], str], fewest: int, nouns: bool) -> Sorting:
         distinct, values = np.unique(raw, return_inverse=True)
@@ -103,7 +145,7 @@ class Crowd:
         order = order[distinct[order] >= 0]
         categories = np.bincount(values[: len(self.names)], minlength=len(distinct))
         sound = (categories > 1) | (np.bincount(values) - categories >= fewest)
-        sound &= np.bincount(values, self.sizes) >= self.settings.min_products
+        sound &= np.bincount(values, self.sizes) >= max(self.settings.min_products, TINY)
         numbers = np.full(len(distinct), NONE, np.int32)
         numbers[order] = np.arange(len(order))
         return Sorting(numbers[values], sound[order], lambda value: name(int(distinct[order[value]])), nouns)
@@ -114,7 +156,7 @@ class Crowd:
         With `finer`, the kind that the crowd is named after is divided by its phrases.
         """
         kind, phrase = self.clues.kind, self.clues.phrase
-        kinds = kind.describing(self.samples, 0.4)
+        kinds = self.kinds
         held = self.samples.values[kind.of_product[self.samples.values] >= 0]
         distinct, numbers = np.unique(kind.of_product[held], return_inverse=True)
         phrases = phrase.describing(Rows.from_pairs(numbers, held, len(distinct)), NEARLY_ALL)
@@ -138,8 +180,9 @@ class Crowd:
         words = self.clues.words
         said = Counter(word for name in self.names for word in set(words.find(name)) if word >= 0)
         known = words.find(self.name)
-        useful = sorted(word for word, count in said.items() if count > 1 and word not in known and words.telling(word))
-        has = self.pooled(np.arange(len(self)), 1 / self.samples.sizes.clip(1))[:, useful].toarray() >= MOST
+        useful = sorted(word for word, count in said.items() if count > 1 and word not in known and words.telling[word])
+        pooling = self.pooling(np.arange(len(self)), 1 / self.samples.sizes[self.samples.owners()])
+        has = (pooling @ self.clues.terms(self.samples.values))[:, useful].toarray() >= MOST
         has[:, has[: len(self.names)].mean(axis=0) > MOST] = False
         raw = np.full(len(self), NONE, np.int32)
         for _ in range(min(room - 1, 2 * COMFORTABLE) if useful else 0):
@@ -149,14 +192,11 @@ class Crowd:
                 break
             taken = has[:, column].copy()
             raw[taken], has[taken] = useful[column], False
-        everything = Rows(np.array([0, len(self.samples.values)]), self.samples.values)
-        kind = self.clues.kind.describing(everything)[0]
+        kind = self.clues.kind.describing(self._together)[0]
         noun = self.clues.kind.name(kind) if kind >= 0 else ""
         return self._sorting(raw, lambda word: words.tidy(f"{words.spellings[word]} {noun}"), FEWEST, nouns=False)
 
-    def pooled(self, parts: Ints | Longs, shares: Floats) -> sparse.csr_array:
-        """Parts by terms: the sum over the sampled products of each part's items, each times its item's share."""
-        owners = self.samples.owners()
-        shape = (parts.max() + 1, len(owners))
-        pooling = sparse.csr_array((shares[owners].astype(np.float32), (parts[owners], np.arange(shape[1]))), shape)
-        return pooling @ self.clues.terms(self.samples.values)
+    def pooling(self, parts: Ints | Longs, shares: Floats) -> sparse.csr_array:
+        """Parts by sampled products, which have these shares. `parts` has an entry per item."""
+        rows = parts[self.samples.owners()]
+        return sparse.csr_array((shares.astype(np.float32), (rows, np.arange(len(rows)))), (parts.max() + 1, len(rows)))

@@ -4,17 +4,18 @@ from dataclasses import replace
 
 import numpy as np
 
-from algorithms.arrays import Floats, Longs
-from algorithms.demand.coverage import Coverage, measure
+from algorithms.arrays import Flags, Floats, Ints, Longs, Rows
+from algorithms.demand.coverage import Coverage, measure, overlaps
 from algorithms.problem import Problem, Progress, silent
 from algorithms.publishing.clues import Clues
+from algorithms.publishing.crowd import LONG
 from algorithms.publishing.grouping import group
 from algorithms.publishing.limits import UNLIMITED, Limits, anchored, prune, trim
 from algorithms.publishing.naming import name_covers, name_the_rest
 from algorithms.publishing.placement import place_leftovers
-from algorithms.publishing.wording import name_key
+from algorithms.publishing.wording import and_more, name_key
 from algorithms.settings import BuildSettings
-from algorithms.tree import Tree
+from algorithms.tree import ROOT, Tree
 
 
 def finish(tree: Tree, problem: Problem, settings: BuildSettings, progress: Progress = silent) -> Tree:
@@ -40,7 +41,8 @@ def _publish(tree: Tree, problem: Problem, settings: BuildSettings, progress: Pr
         tree = place_leftovers(tree, clues, coverage, settings)
     progress("Grouping and naming categories", 0.0)
     appeal = _appeal(tree, coverage)
-    tree = group(name_covers(tree, clues, coverage), clues, settings, appeal, first_id, with_leftovers)
+    divisible = _divisible(tree, clues, coverage, settings.page_size) & with_leftovers
+    tree = group(name_covers(tree, clues, coverage), clues, settings, appeal, given, divisible, first_id)
     tree = _without_namesakes(tree, problem, settings, given, first_id)
     if 0 < settings.max_categories < len(tree):
         worth = _worth(tree, measure(tree, problem.sets, settings))
@@ -64,8 +66,23 @@ def _within_reach(tree: Tree, problem: Problem, settings: BuildSettings) -> tupl
     return tree, coverage
 
 
+def _divisible(tree: Tree, clues: Clues, coverage: Coverage, page_size: int) -> Flags:
+    """Per entry of `tree.own`, whether it may go into a new subcategory: the root's, and those of long listings.
+
+    Strangers to a category's search may not, since a subcategory of them would not belong there.
+    """
+    homes, sets = tree.own.owners(), clues.problem.sets
+    long = (tree.own.sizes > LONG * page_size) & bool(clues.titled or clues.attributes)
+    covers = np.flatnonzero(coverage.covered & long[coverage.category])
+    found = sets.products.take(covers)
+    keys = coverage.category[covers][found.owners()].astype(np.int64) * tree.product_count + found.values
+    wanted = ~np.isin(homes, coverage.category[covers])
+    wanted[~wanted] = np.isin((homes.astype(np.int64) * tree.product_count + tree.own.values)[~wanted], keys)
+    return (homes == ROOT) | long[homes] & wanted
+
+
 def _without_namesakes(tree: Tree, problem: Problem, settings: BuildSettings, given: Longs, first_id: int) -> Tree:
-    """A category in a group of its own name dissolves into that if no search loses, else that becomes "All Saws"."""
+    """A category in a group of its own name dissolves into that if no search loses. Else one of them is renamed."""
     ids, names, parent = tree.labels.ids, tree.labels.names.copy(), tree.parent
     grouped = np.flatnonzero((parent >= 0) & (ids[parent] >= first_id) & (names != ""))
     keys = {node: name_key(names[node]) for node in np.unique(parent[grouped]).tolist()}
@@ -78,10 +95,24 @@ def _without_namesakes(tree: Tree, problem: Problem, settings: BuildSettings, gi
     dissolved &= tree.children.sizes + tree.children.sizes[parent] - 1 <= Limits.of(settings).width
     before, after = (measure(version, problem.sets, settings) for version in (tree, tree.without(dissolved)))
     dissolved[before.category[after.earned < before.earned]] = False
+    covers = np.flatnonzero(before.covered & dissolved[before.category])
+    dissolved[_among_strangers(tree, before.category[covers], problem.sets.products.take(covers))] = False
     for node in namesakes:
-        if not dissolved[node] and not names[parent[node]].startswith("All "):
-            names[parent[node]] = f"All {names[parent[node]]}"
+        if dissolved[node]:
+            continue
+        if 2 * tree.sizes[node] < tree.sizes[parent[node]] and ids[node] not in given:
+            names[node] = f"Popular {names[node]}"
+        else:
+            names[parent[node]] = and_more(names[parent[node]])
     return tree.relabelled(names=names).without(dissolved)
+
+
+def _among_strangers(tree: Tree, categories: Ints, found: Rows) -> Ints:
+    """Those of the categories that have a sibling which lies mostly outside what their search has `found`."""
+    shared = overlaps(tree, found).tocoo()
+    parents = tree.parent[categories]
+    belonging = (tree.parent[shared.col] == parents[shared.row]) & (2 * shared.data >= tree.sizes[shared.col])
+    return categories[np.bincount(shared.row, belonging, len(categories)) < tree.children.sizes[parents]]
 
 
 def _earnings(tree: Tree, coverage: Coverage) -> Floats:

@@ -1,35 +1,55 @@
 """Putting new categories between a crowded category and its contents, from the top down."""
 
+from typing import NamedTuple
+
 import numpy as np
 
-from algorithms.arrays import Floats, Ints, Rows
+from algorithms.arrays import Flags, Floats, Ints, Longs, Rows
 from algorithms.publishing.clues import Clues, samples_of
-from algorithms.publishing.crowd import COMFORTABLE, NONE, Crowd
+from algorithms.publishing.crowd import COMFORTABLE, NONE, TINY, Crowd
 from algorithms.publishing.limits import Limits, levels_needed, needs_of
 from algorithms.publishing.splits import Split, splits
+from algorithms.publishing.subjects import Subjects
 from algorithms.settings import BuildSettings
-from algorithms.tree import ROOT, Labels, Tree
+from algorithms.tree import Labels, Tree
 
 
-def group(tree: Tree, clues: Clues, settings: BuildSettings, appeal: Floats, first_id: int, subdivide: bool) -> Tree:
+def group(
+    tree: Tree, clues: Clues, settings: BuildSettings, appeal: Floats, given: Longs, divisible: Flags, first_id: int
+) -> Tree:
     """Group every level that is too wide, in a tree that `limits.prune` has passed.
 
-    With `subdivide`, the root's own products are grouped too. Siblings end up in order of falling appeal.
+    The `divisible` entries of `tree.own` are grouped too. `given` are the ids of the categories that no search named.
+    Siblings end up in order of falling appeal.
     """
-    grouping = _Grouping(tree, clues, settings, appeal)
+    grouping = _Grouping(tree, clues, settings, appeal, given)
+    loose = Rows(tree.own.offsets, np.arange(len(divisible), dtype=np.int32)).keep(divisible)
     widths = tree.children.sizes
-    for node in np.flatnonzero((widths > 0) | (tree.parent < 0)).tolist():
+    for node in np.flatnonzero((widths > 0) | (loose.sizes > 0)).tolist():
         children = tree.children[node]
         grouping.budgets[children] = grouping.budgets[node] - 1
-        if not tree.sealed[node] and (widths[node] > grouping.limits.width or (subdivide and node == ROOT)):
-            grouping.organise(node, children, with_products=subdivide)
+        if not tree.sealed[node] and (widths[node] > grouping.limits.width or loose.sizes[node]):
+            grouping.organise(node, children, loose[node])
     return grouping.result(first_id)
 
 
+class _Task(NamedTuple):
+    """What is to hang from one category, with the levels and the links that it may use."""
+
+    node: int
+    trail: tuple[str, ...]
+    categories: Ints
+    entries: Ints  # of `tree.own.values`
+    budget: int
+    room: int
+
+
 class _Grouping:
-    def __init__(self, tree: Tree, clues: Clues, settings: BuildSettings, appeal: Floats) -> None:
+    def __init__(self, tree: Tree, clues: Clues, settings: BuildSettings, appeal: Floats, given: Longs) -> None:
         self.tree, self.clues, self.settings, self.limits = tree, clues, settings, Limits.of(settings)
         self.samples = samples_of(tree)
+        searched = (tree.labels.names != "") & ~np.isin(tree.labels.ids, given)
+        self.subjects = Subjects.of(tree, searched, self.samples, clues)
         self.needs = needs_of(tree, self.limits.width)
         self.budgets = np.full(len(tree), self.limits.depth)  # the levels allowed below each category
         self.parent = tree.parent.copy()
@@ -37,18 +57,18 @@ class _Grouping:
         self.appeal = appeal
         self.new: list[tuple[int, str, float]] = []  # parent, name and appeal of each group
 
-    def organise(self, node: int, children: Ints, with_products: bool) -> None:
+    def organise(self, node: int, children: Ints, entries: Ints) -> None:
         tree = self.tree
         free = children[~tree.frozen[children]]
-        entries = np.arange(tree.own.offsets[node], tree.own.offsets[node + 1] if with_products else 0, dtype=np.int32)
         room = max(self.limits.width - (len(children) - len(free)), 1)
-        pending = [(node, str(tree.labels.names[node]), free, entries, int(self.budgets[node]), room)]
+        trail = tuple(tree.labels.names[tree.path(node)])
+        pending = [_Task(node, trail, free, entries, int(self.budgets[node]), room)]
         while pending:
             pending += self._divide(*pending.pop())
 
     def _divide(
-        self, node: int, name: str, categories: Ints, entries: Ints, budget: int, room: int
-    ) -> list[tuple[int, str, Ints, Ints, int, int]]:
+        self, node: int, trail: tuple[str, ...], categories: Ints, entries: Ints, budget: int, room: int
+    ) -> list[_Task]:
         """Hang these categories and products from a node, and return the groups that were made for them."""
         self.parent[categories], self.budgets[categories], self.homes[entries] = node, budget - 1, node
         tall = self.needs[categories] >= budget - 1
@@ -59,30 +79,27 @@ class _Grouping:
             or (len(categories) <= min(room, COMFORTABLE) and len(entries) <= self.settings.page_size)
         ):
             return []
-        split = self._choose(name, categories, entries, budget, room)
+        split = self._choose(trail, categories, entries, budget, room)
         items = Rows.from_pairs(split.groups + 1, np.arange(len(split.groups)), len(split.names) + 1)
-        made = []
-        for number, group_name in enumerate(split.names):
+        made, width = [], self.limits.width
+        for number, name in enumerate(split.names):
             held = items[number + 1]
             count = np.searchsorted(held, len(categories))
             inside, loose = categories[held[:count]], entries[held[count:] - len(categories)]
-            if len(loose) or len(inside) > 1:
+            if len(loose) >= TINY or len(inside) > 1:
                 appeal = self.appeal[inside].sum() + len(loose) / max(self.tree.product_count, 1)
                 last = number >= len(split.names) - split.trailing
-                self.new.append((node, group_name, -number if last else appeal))
-                made.append(
-                    (len(self.tree) + len(self.new) - 1, group_name, inside, loose, budget - 1, self.limits.width)
-                )
+                self.new.append((node, name, -number if last else appeal))
+                made.append(_Task(len(self.tree) + len(self.new) - 1, (*trail, name), inside, loose, budget - 1, width))
         return made
 
-    def _choose(self, name: str, categories: Ints, entries: Ints, budget: int, room: int) -> Split:
+    def _choose(self, trail: tuple[str, ...], categories: Ints, entries: Ints, budget: int, room: int) -> Split:
         """The best split that leaves every group able to meet the limits."""
         products = self.tree.own.values[entries]
         samples = Rows.stack([self.samples.take(categories), Rows(np.arange(len(products) + 1), products)])
         sizes = np.append(self.tree.sizes[categories], np.ones(len(products), np.int64))
-        crowd = Crowd(
-            self.clues, self.settings, name, self.tree.labels.names[categories], samples, sizes, self.appeal[categories]
-        )
+        names, subjects = self.tree.labels.names[categories], self.subjects.take(categories)
+        crowd = Crowd(self.clues, self.settings, trail, names, subjects, self.appeal[categories], samples, sizes)
         needs, width = self.needs[categories], self.limits.width
         best = None
         for proposed in splits(crowd, room):

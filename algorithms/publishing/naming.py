@@ -11,6 +11,7 @@ from algorithms.demand.coverage import Coverage
 from algorithms.demand.sets import Source
 from algorithms.publishing import wording
 from algorithms.publishing.clues import Clues, Facet, samples_of
+from algorithms.publishing.search_names import search_names
 from algorithms.tree import ROOT, ROOT_NAME, Tree
 
 
@@ -21,12 +22,12 @@ def name_covers(tree: Tree, clues: Clues, coverage: Coverage) -> Tree:
     covered = np.flatnonzero(coverage.covered & (names[coverage.category] == ""))
     order = np.lexsort((-coverage.similarity[covered], -sets.weights[covered], sets.sources[covered] != Source.SEARCH))
     categories, first = np.unique(coverage.category[covered[order]], return_index=True)
-    samples = samples_of(tree) if len(categories) and clues.titled else None
-    for category, best in zip(categories.tolist(), covered[order[first]].tolist(), strict=True):
-        if sets.sources[best] == Source.SEARCH:
-            names[category] = clues.words.tidy(sets.texts[best], samples[category] if samples else None)
-        else:
-            names[category] = candidate_name(sets.texts[best], sets.sources[best])
+    best = covered[order[first]]
+    searched = sets.sources[best] == Source.SEARCH
+    names[categories[~searched]] = [candidate_name(sets.texts[each], sets.sources[each]) for each in best[~searched]]
+    if searched.any():
+        samples = samples_of(tree).take(categories[searched])
+        names[categories[searched]] = search_names(sets.texts[best[searched]], samples, clues)
     return tree.relabelled(names=names)
 
 

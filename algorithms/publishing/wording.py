@@ -23,11 +23,14 @@ QUALITIES = _words("""
     natural navy olive orange pink platinum purple red silver tan teal white yellow
     aluminum brass bronze chrome copper gold graphite leather metal metallic nickel stainless stainless-steel steel
     assorted color colour dark discontinued finish large left light-duty long medium new only refurbished
-    right small tall thick wide be not
+    right small tall thick wide be not plus pro
 """)
 UNITS = _words("cm cu ft gal inch kg lb ml mm oz qt sq each pack pair piece count size edition series collection")
+DESCRIPTIONS = QUALITIES | UNITS
 # Nouns that need the word before them: a "trim kit" has nothing to do with a "first aid kit".
-VAGUE_NOUNS = _words("assembly combo bundle kit set system unit")
+VAGUE_NOUNS = _words("""
+    assembly bundle center centre combo device head kit machine maker set solution station supply system unit
+""")
 CATCH_ALLS = _words("general misc miscellaneous other others uncategorised uncategorized unknown")
 UNCOUNTED = _words("""
     art audio carpet cement concrete cookware decor equipment fabric food footwear furniture glass glue grout hardware
@@ -88,26 +91,47 @@ def _echoes(words: list[str]) -> bool:
     """True of "fans fans", but not of "duran duran" or "side by side"."""
     *earlier, before, last = words
     stutter = last == before and last.endswith("s")
-    return last.isalpha() and before not in SMALL_WORDS and (stem(last) in map(stem, earlier) or stutter)
+    return last.isalpha() and before not in SMALL_WORDS and (any(_inflects(word, last) for word in earlier) or stutter)
+
+
+def _inflects(word: str, other: str) -> bool:
+    """True of "mount" and "mounts", and of "robot" and "robotics"."""
+    return stem(word) == stem(other) or (len(word) > 4 and other.startswith(word) and len(other) <= len(word) + 3)
 
 
 def listed(names: Sequence[str]) -> str:
-    """The first few names, as a shop would list them: "Faucets, Sinks & Toilets"."""
+    """As many of the names as fit, as a shop would list them: "Faucets, Sinks & Toilets"."""
     shown = [names[0]]
     for name in names[1:]:
-        if len(shown) < 3 and len(", ".join([*shown, name])) <= LONGEST_LIST and name not in shown:
+        fits = len(shown) < 3 and len(", ".join([*shown, name])) <= LONGEST_LIST
+        if fits and not any(implies(name, earlier) or implies(earlier, name) for earlier in shown):
             shown.append(name)
-    if len(shown) == 1:
-        return f"{shown[0]} & More" if len(set(names)) > 1 else shown[0]
-    return f"{', '.join(shown[:-1])} & {shown[-1]}"
+    return shown[0] if len(shown) == 1 else f"{', '.join(shown[:-1])} & {shown[-1]}"
+
+
+def implies(name: str, other: str) -> bool:
+    """Whether a name says all that the other does, as "Formal Shoes" does for "Shoes", but not "Boots & Shoes"."""
+    key, other_key = name_key(name), name_key(other)
+    return key == other_key or (key.endswith(f" {other_key}") and not re.search("[,&]", name))
+
+
+def and_more(name: str) -> str:
+    return name if name.endswith(" & More") else f"{name.replace(' & ', ', ')} & More"
+
+
+def is_rest(name: str) -> bool:
+    return name.startswith(("More ", "Other "))
 
 
 def more(name: str) -> str:
     """For what is left of a category once its subcategories have taken their share."""
-    simple = name not in ("", ROOT_NAME) and not re.search("^More |^Shop by |[,&:]", name)
+    if name.startswith("More "):
+        return f"Other {name.removeprefix('More ')}"
+    simple = name not in ("", ROOT_NAME) and not re.search("^(Other|Shop by) |[,&:]", name)
     return f"More {name}" if simple else "More Products"
 
 
+@lru_cache(maxsize=100_000)
 def name_key(name: str) -> str:
     """Equal for names that a shopper would take for the same."""
-    return " ".join(map(stem, name.casefold().split()))
+    return " ".join(stem(word) for word in name.casefold().replace("-", "").split() if word not in ("&", "and"))

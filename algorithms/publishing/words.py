@@ -4,16 +4,16 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
-from functools import cache, cached_property, partial
+from functools import cache, cached_property, lru_cache, partial
 from itertools import chain, count
 
 import numpy as np
 from scipy import sparse
 
-from algorithms.arrays import Flags, Ints, Rows
+from algorithms.arrays import Flags, Ints, Rows, offsets_of
 from algorithms.publishing import wording
 
 _WORD = re.compile(r"[^\W_](?:.*[^\W_])?")  # a token without the punctuation around it
@@ -52,8 +52,13 @@ class Words:
         return len(self.numbers)
 
     @cached_property
+    def in_order(self) -> Rows:
+        """Per text, the word of each token or -1. Unlike other rows, these are in reading order and may repeat."""
+        return Rows(offsets_of(np.bincount(self.texts, minlength=self.text_count)), self.word_of_form[self.tokens])
+
+    @cached_property
     def of_text(self) -> Rows:
-        words = self.word_of_form[self.tokens]
+        words = self.in_order.values
         return Rows.from_pairs(self.texts[words >= 0], words[words >= 0], self.text_count)
 
     @cached_property
@@ -71,12 +76,21 @@ class Words:
 
     def find(self, text: str) -> list[int]:
         """The words of any other text, with -1 for each that is unknown here."""
-        return [self.numbers.get(stem, -1) for stem in map(_stem, map(_bare, text.split())) if stem]
+        return [self.numbers.get(stem, -1) for stem in map(_stem_of_token, text.split()) if stem]
 
-    def telling(self, word: int) -> bool:
-        """Whether a word could name a group: not "12" or "ft"."""
-        spelling = self.spellings[word]
-        return len(spelling) > 2 and spelling[0].isalpha() and spelling.lower() not in wording.UNITS
+    def find_all(self, texts: Iterable[str]) -> Rows:
+        """Per text, those of its words that are known here, in reading order."""
+        found = list(map(self.find, texts))
+        words = np.fromiter(chain.from_iterable(found), np.int32)
+        return Rows(offsets_of(list(map(len, found))), words).keep(words >= 0)
+
+    @cached_property
+    def telling(self) -> Flags:
+        """Which words say much of a product: not "12", "ft" or "black"."""
+        lower = map(str.lower, self.spellings)
+        return np.array(
+            [len(word) > 2 and word[0].isalpha() and word not in wording.DESCRIPTIONS for word in lower], bool
+        )
 
     def tidy(self, text: str, near: Ints | None = None) -> str:
         """With capitals as these texts write them ("LG TVs"), and slips corrected to words of the texts `near`."""
@@ -113,7 +127,7 @@ class Words:
         The noun ends a clause that no preposition or bracket opens: "Sony - Leather *Case* for iPad - Black". Of
         several such words, the one that most often comes last in other texts wins.
         """
-        words = self.word_of_form[self.tokens]
+        words = self.in_order.values
         clauses, aside = self._clauses()
         nouns = self._flags([_may_be_noun(bare) for bare in self.bare]) & (words >= 0)
         found = np.flatnonzero(nouns & ~aside)
@@ -125,13 +139,18 @@ class Words:
         heads, before = np.full((2, self.text_count), -1, np.int32)
         heads[self.texts[found]] = words[found]
         found = found[(found > 0) & (clauses[found - 1] == clauses[found]) & nouns[found - 1]]
+        short = np.array([len(bare) < 3 for bare in self.bare], bool)[self.tokens[found - 1]]
+        found = found[~(short & self._numeric[np.maximum(found - 2, 0)])]  # a unit: "3/4 HP Disposer"
         before[self.texts[found]] = words[found - 1]
         return heads, before
 
+    @cached_property
+    def _numeric(self) -> Flags:
+        return self._flags([form[0].isdigit() for form in self.forms])
+
     def _clauses(self) -> tuple[Ints, Flags]:
         """Per token, the number of its clause, and whether it is an aside, which lasts until a dash or bracket."""
-        first = np.diff(self.texts, prepend=-1) > 0
-        numeric = self._flags([form[0].isdigit() for form in self.forms])
+        first, numeric = np.roll(_last_of_runs(self.texts), 1), self._numeric
         dashed = np.roll(self._flags([form[-1] in "-–—|/" and form != "w/" for form in self.forms]), 1) & ~first
         dashes = np.cumsum(dashed, dtype=np.int32)
         specifications = dashed & numeric & (dashes > np.maximum.accumulate(dashes * first) + 1)  # "- 4GB Memory"
@@ -197,6 +216,11 @@ def _stem(bare: str) -> str:
     return "" if lower in wording.SMALL_WORDS else wording.stem(lower)
 
 
+@lru_cache(maxsize=100_000)
+def _stem_of_token(token: str) -> str:
+    return _stem(_bare(token))
+
+
 def _opens_aside(form: str) -> bool:
     return form[0] in "([" or form.lower() in wording.PREPOSITIONS or form == "w/"
 
@@ -206,9 +230,10 @@ def _may_be_noun(bare: str) -> bool:
     participle = (
         len(word) > 3 and word.endswith("ed") and not word.endswith(("eed", "bed")) and word not in ("shed", "sled")
     )
-    listed = word in wording.QUALITIES or word in wording.UNITS
-    return len(word) > 1 and bare[0].isalpha() and "." not in word and not participle and not listed
+    return (
+        len(word) > 1 and bare[0].isalpha() and "." not in word and not participle and word not in wording.DESCRIPTIONS
+    )
 
 
 def _last_of_runs(values: Ints) -> Flags:
-    return np.diff(values, append=-1) != 0
+    return np.append(values[1:] != values[:-1], True)[: len(values)]

@@ -136,7 +136,7 @@ def test_leftovers_join_the_category_that_they_fit_until_its_slack_is_spent():
 def test_leftovers_are_subdivided_by_what_they_are():
     titles = ["Oak Table with Drawer"] * 20 + ["Borel - Desk Lamp - Black"] * 15 + ["Acme Drill"]
     tree, problem = shop(titles, {"drill": ([35], 1)}, [[35]])
-    expected = {"": [], "Drill": [35], "Oak Tables": list(range(20)), "Desk Lamps": list(range(20, 35))}
+    expected = {"": [], "Drills": [35], "Oak Tables": list(range(20)), "Desk Lamps": list(range(20, 35))}
     assert paths(finish(tree, problem, settings_of())) == expected
 
 
@@ -160,10 +160,10 @@ def test_many_kinds_are_grouped_into_departments_by_the_words_that_they_share():
 
 
 def test_an_endless_list_of_one_kind_is_cut_by_alphabet():
-    titles = [f"{letter}{number} - DVD" for letter in "ABCD" for number in range(6)]
+    titles = [f"{letter}{number} - DVD" for letter in "ABCDEF" for number in range(4)]
     _, problem = shop(titles, {"nothing": ([], 1)}, [[]])
-    done = finish(Tree.flat(len(titles)), problem, settings_of(page_size=1))
-    assert done.labels.names[1:].tolist() == ["All products: A–B", "All products: C–D"]
+    done = finish(Tree.flat(len(titles)), problem, settings_of(page_size=1, max_children=3))
+    assert done.labels.names[1:].tolist() == ["All products: A–B", "All products: C–D", "All products: E–F"]
 
 
 def test_thousands_of_equal_categories_fit_any_width():
@@ -172,3 +172,70 @@ def test_thousands_of_equal_categories_fit_any_width():
     done = label(tree, problem, settings_of(max_depth=0))
     assert done.children.sizes.max() <= 30
     assert set(tree.labels.ids) <= set(done.labels.ids)
+
+
+def built(titles, searches, brands=None, **limits):
+    """The finished tree in which each search is covered by the titles that have its words."""
+    found = {text: [n for n, title in enumerate(titles) if text in title.lower()] for text in searches}
+    tree, problem = shop(titles, {text: (products, 1) for text, products in found.items()}, list(found.values()))
+    if brands:
+        of_product = Rows.from_lists([[n for n, brand in enumerate(brands) if brand in title] for title in titles])
+        catalog = replace(problem.catalog, attributes=(Attribute("brand", brands, of_product),))
+        problem = replace(problem, catalog=catalog)
+    done = finish(tree, problem, settings_of(**limits))
+    assert measure(done, problem.sets, settings_of()).score == 1
+    return paths(done)
+
+
+KINDS = ["Drill", "Lamp", "Rug", "Kettle"]
+STOCK = [f"Plain {kind} for Home" for kind in KINDS] * 20
+
+
+@pytest.mark.parametrize(
+    ("search", "titles", "name"),
+    [
+        ("cooktop", ["Gas Cooktop with Grate"] * 3, "Cooktops"),
+        ("hello", [f"Hello Kitty {kind}" for kind in KINDS], "Hello Kitty"),
+        ("4 quart", ["Acme 4 Quart Cooker with Lid"] * 3, "4 Quart Cookers"),
+        ("systems phones", ["Cordless Phone System with Speaker"] * 3, "Phone Systems"),
+        ("audio audio cables", ["Audio Cable for TV"] * 3, "Audio Cables"),
+        ("duran duran", ["Duran Duran"] * 3, "Duran Duran"),
+        ("gifts", ["Gas Cooktop with Grate"] * 3, "Gifts"),
+    ],
+)
+def test_the_titles_complete_the_name_that_a_search_gives(search, titles, name):
+    everything = list(range(len(titles)))
+    tree, problem = shop([*titles, "Rug"], {search: (everything, 1)}, [everything])
+    assert list(paths(finish(tree, problem, settings_of()))) == ["", name]
+
+
+@pytest.mark.parametrize("has_column", [True, False])
+def test_brands_and_themes_that_cut_across_kinds_are_kept_out_of_the_departments(has_column):
+    brands, themes = ["Acme", "Borel", "Corin"], ["Orange", "Tested"]
+    titles = [f"{brand} - {kind}" for brand in brands for kind in KINDS]
+    titles += [f"{kind} in {theme}" for theme in themes for kind in KINDS]
+    found = built(STOCK + titles, [name.lower() for name in brands + themes], brands if has_column else None)
+    assert {path for path in found if " > " in path} == {
+        *(f"Shop by Brand > {brand}" for brand in brands),
+        *(f"Popular Searches > {theme}" for theme in themes),
+    }
+
+
+def test_a_long_listing_of_a_search_is_subdivided_and_keeps_its_cover():
+    found = built(STOCK + [f"Acme {kind} for Home" for kind in KINDS] * 10, ["acme"], page_size=4)
+    assert [len(found[f"Acme > Acme {kind}s"]) for kind in KINDS] == [10] * 4
+
+
+def test_kinds_that_are_like_no_other_are_not_forced_into_a_department():
+    titles = [f"Acme Cordless {kind}" for kind in ("Drill", "Saw", "Sander")] * 40
+    titles += ["Borel Fridge", "Corin Spindle", "Dunmore Pillow", "Elwick Tripod", "Farrow Toothbrush"] * 6
+    _, problem = shop([f"{title} with {number}" for number, title in enumerate(titles)], {"nothing": ([], 1)}, [[]])
+    done = finish(Tree.flat(len(titles)), problem, settings_of(max_children=4))
+    assert not any("&" in name for name in done.labels.names[done.homes.values[120:]])
+    assert {done.labels.names[done.path(home)[1]] for home in done.homes.values[-4:]} >= {"More Products"}
+
+
+def test_a_search_in_a_group_of_its_own_name_is_told_apart_from_it():
+    titles = [f"{kind} for Home" for kind in KINDS] * 20
+    tree, problem = shop(titles, {"drill": ([0, 4, 8], 1)}, [[0, 4, 8]])
+    assert paths(finish(tree, problem, settings_of()))["Drills > Popular Drills"] == [0, 4, 8]

@@ -22,6 +22,11 @@ def test_the_head_noun_says_what_a_product_is(title, noun):
     assert [words.spellings[head] if head >= 0 else None for head in words.heads[0]] == [None, noun]
 
 
+def test_a_unit_does_not_qualify_a_noun():
+    words = Words.of(["Acme 3/4 HP Disposer", "Acme HP Printer"])
+    assert words.heads[1].tolist() == [-1, *words.find("HP")]
+
+
 @pytest.mark.parametrize("one", ["Battery", "Box", "Knife", "Hoodie", "Lens", "Glass Shelf", "T-Shirt", "DVD", "Tray"])
 def test_a_plural_is_the_same_name_as_its_singular(one):
     assert wording.plural(one) != one
@@ -33,6 +38,7 @@ def test_a_plural_is_the_same_name_as_its_singular(one):
     [
         (" the  side by side", "The Side by Side"),
         ("tv mounts tv mounts", "TV Mounts"),
+        ("robot vacuums robotics", "Robot Vacuums"),
         ("duran duran", "Duran Duran"),
         ("kitchen fauet", "Kitchen Faucet"),
         ("kitchen sinks", "Kitchen Sinks"),
