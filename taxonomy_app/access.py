@@ -12,6 +12,7 @@ from taxonomy_app.models import Project, Revision, Role, Taxonomy
 PROJECT = "projects/<int:project_id>/"
 TREE = PROJECT + "trees/<int:tree_id>/"
 VERSION = TREE + "versions/<int:number>/"
+CATEGORY = TREE + "categories/<int:category>/"
 READING = ("GET", "HEAD", "OPTIONS")
 
 

@@ -25,6 +25,7 @@ DEBUG = env.bool("TAXONOMIST_DEBUG", default=False)
 SECRET_KEY = env.str("TAXONOMIST_SECRET_KEY", default="") or stored_secret(DATA_DIR / "secret-key")
 TIME_ZONE = env.str("TAXONOMIST_TIME_ZONE", default="UTC")
 USE_I18N = False
+LANGUAGE_CODE = "en-gb"  # dates as in “2 Jan 2027”
 
 # Addresses
 

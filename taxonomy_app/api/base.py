@@ -1,6 +1,6 @@
 """What every API route builds on."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 from typing import Any, cast
 
@@ -8,14 +8,17 @@ from django.contrib.auth.models import User
 from django.core.paginator import Paginator
 from drf_spectacular.utils import extend_schema, inline_serializer
 from rest_framework import serializers
-from rest_framework.exceptions import NotFound
+from rest_framework.exceptions import NotFound, ValidationError
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.utils.urls import replace_query_param
 from rest_framework.views import APIView
 
-from taxonomy_app.access import READING, admit
-from taxonomy_app.models import Project, Role, Taxonomy
+from algorithms.editing.live import Live
+from algorithms.errors import Refused
+from taxonomy_app.access import READING, admit, requested_revision
+from taxonomy_app.models import Project, Revision, Role, Taxonomy
+from taxonomy_app.reports.trees import state_of
 
 
 class PagingSerializer(serializers.Serializer):
@@ -30,9 +33,17 @@ class BaseAPIView(APIView):
     def user(self) -> User:
         return cast(User, self.request.user)
 
+    @property
+    def context(self) -> dict[str, Any]:
+        """For a serializer."""
+        return {"request": self.request}
+
     def valid(self, serializer: type[serializers.BaseSerializer]) -> Any:
         """The validated query string of a request that reads, or the validated body of any other."""
         given = serializer(data=self.request.query_params if self.request.method in READING else self.request.data)
+        if self.request.method not in READING and (unknown := list(_unknown_fields(given, given.initial_data))):
+            # Or a misspelt `preview` would save the edit, and a misspelt setting fall back to its default.
+            raise ValidationError(dict.fromkeys(unknown, "There is no such field."))
         given.is_valid(raise_exception=True)
         return given.validated_data
 
@@ -51,7 +62,7 @@ class BaseAPIView(APIView):
                 "count": pages.count,
                 "next": replace_query_param(url, "page", page.number + 1) if page.has_next() else None,
                 "previous": replace_query_param(url, "page", page.number - 1) if page.has_previous() else None,
-                "results": serializer(present(page.object_list), many=True, context={"request": self.request}).data,
+                "results": serializer(present(page.object_list), many=True, context=self.context).data,
             }
         )
 
@@ -77,6 +88,26 @@ class ProjectAPIView(BaseAPIView):
             self.tree = access.tree
 
 
+class RevisionAPIView(ProjectAPIView):
+    """A route about the version that `?version=` numbers, or else the newest."""
+
+    revision: Revision
+
+    def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
+        super().initial(request, *args, **kwargs)
+        self.revision = requested_revision(request, self.tree)
+
+    @property
+    def state(self) -> Live:
+        return state_of(self.revision)
+
+    def node(self, category: int) -> int:
+        try:
+            return self.state.tree.position(category)
+        except Refused as refusal:
+            raise NotFound(str(refusal)) from None
+
+
 def paged_schema(serializer: type[serializers.Serializer], parameters: Sequence[Any] = (), **more: Any) -> Any:
     """`extend_schema` for a handler that returns `paged`."""
     return extend_schema(parameters=[PagingSerializer, *parameters], responses=_page_of(serializer), **more)
@@ -93,3 +124,16 @@ def _page_of(serializer: type[serializers.Serializer]) -> serializers.Serializer
             "results": serializer(many=True),
         },
     )
+
+
+def _unknown_fields(field: Any, data: Any, path: str = "") -> Iterator[str]:
+    """The dotted names in `data` that the field, or a serializer within it, does not declare."""
+    if isinstance(field, serializers.ListField) and isinstance(data, list):
+        for index, entry in enumerate(data):
+            yield from _unknown_fields(field.child, entry, f"{path}{index}.")
+    elif isinstance(field, serializers.Serializer) and isinstance(data, dict):
+        for name in data:
+            if name in field.fields:
+                yield from _unknown_fields(field.fields[name], data[name], f"{path}{name}.")
+            else:
+                yield path + name.encode(errors="replace").decode()

@@ -1,26 +1,29 @@
 """Browsing a tree."""
 
+from collections.abc import Iterable
+from functools import partial
 from typing import Any
 
 import numpy as np
-from django.shortcuts import get_object_or_404
 from django.urls import path
 from drf_spectacular.utils import extend_schema
-from rest_framework import serializers, status
-from rest_framework.exceptions import NotFound
+from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from algorithms.editing.live import Live
-from algorithms.errors import Refused
-from taxonomy_app.access import TREE, requested_revision
-from taxonomy_app.actions.comments import add_comment, delete_comment
-from taxonomy_app.api.base import ProjectAPIView, paged_schema
-from taxonomy_app.api.metrics import MetricsSerializer
-from taxonomy_app.models import Comment, Revision
+from algorithms.tree import Lock
+from taxonomy_app.access import CATEGORY, TREE
+from taxonomy_app.api.base import RevisionAPIView, paged_schema
+from taxonomy_app.api.serializers import (
+    MetricsSerializer,
+    PlaceSerializer,
+    ProductSerializer,
+    strings,
+    words_filter,
+)
 from taxonomy_app.reports.category import (
     ByPopularity,
-    comments_on,
     describe_products,
     describe_searches,
     products_in,
@@ -28,32 +31,19 @@ from taxonomy_app.reports.category import (
 )
 from taxonomy_app.reports.outline import Outline, find_categories
 from taxonomy_app.reports.swaps import swaps_so_far
-from taxonomy_app.reports.trees import state_of
-
-CATEGORY = TREE + "categories/<int:category>/"
 
 
-class AtVersionSerializer(serializers.Serializer):
-    version = serializers.IntegerField(required=False, help_text="By default the newest.")
-
-
-class CategoryFilterSerializer(AtVersionSerializer):
+class CategoryFilterSerializer(serializers.Serializer):
     under = serializers.IntegerField(required=False, help_text="Only the children of the category with this id.")
-    words = serializers.CharField(default="", allow_blank=True, help_text="Only those with these words in their name.")
+    q = words_filter("Only those with these words in their name.")
 
 
-class HeldProductFilterSerializer(AtVersionSerializer):
-    words = serializers.CharField(default="", allow_blank=True, help_text="In the title or the id.")
+class HeldProductFilterSerializer(serializers.Serializer):
+    q = words_filter("In the title or the id.")
     direct = serializers.BooleanField(default=False, help_text="Leave out the products of subcategories.")
 
 
-class PlaceSerializer(serializers.Serializer):
-    id = serializers.IntegerField()
-    name = serializers.CharField()
-    above = serializers.CharField(help_text="The names between the root and it.")
-
-
-class BranchSerializer(serializers.Serializer):
+class CategorySerializer(serializers.Serializer):
     id = serializers.IntegerField()
     name = serializers.CharField()
     parent = serializers.IntegerField(allow_null=True)  # type: ignore[assignment]
@@ -62,14 +52,10 @@ class BranchSerializer(serializers.Serializer):
     children = serializers.IntegerField()
     products = serializers.IntegerField()
     searches = serializers.IntegerField(help_text="How many it covers.")
-    locked = serializers.BooleanField()
-
-
-class HeldProductSerializer(serializers.Serializer):
-    id = serializers.CharField()
-    title = serializers.CharField()
-    popularity = serializers.FloatField()
-    homes = PlaceSerializer(many=True)
+    locked = serializers.BooleanField(help_text="By its own lock, or by that of a subtree above.")
+    lock = serializers.ChoiceField([lock.name.lower() for lock in Lock], help_text="Its own.")
+    rule = serializers.DictField(allow_null=True, help_text="The attribute values or the range that it stands for.")
+    code = serializers.CharField(help_text="The shop’s own identifier, if it was imported with one.")
 
 
 class ClosestMatchSerializer(serializers.Serializer):
@@ -83,104 +69,63 @@ class ClosestMatchSerializer(serializers.Serializer):
 class SwapSerializer(serializers.Serializer):
     attribute = serializers.CharField(source="swap.attribute")
     change = MetricsSerializer(allow_null=True)
-    children = serializers.ListField(source="swap.links", child=serializers.CharField())
-    exceeds = serializers.ListField(source="swap.exceeds", child=serializers.CharField())
+    children = strings(source="swap.links")
+    exceeds = strings(source="swap.exceeds")
     refusal = serializers.CharField(source="swap.refusal")
 
 
-class CommentSerializer(serializers.ModelSerializer):
-    author = serializers.CharField(read_only=True, allow_null=True)
-
-    class Meta:
-        model = Comment
-        fields = ["id", "category", "author", "created", "text"]
-        read_only_fields = ["category"]
-
-
-class RevisionAPIView(ProjectAPIView):
-    """A route about the version that `?version=` numbers, or else the newest."""
-
-    revision: Revision
-
-    def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
-        super().initial(request, *args, **kwargs)
-        self.revision = requested_revision(request, self.tree)
-
-    @property
-    def state(self) -> Live:
-        return state_of(self.revision)
-
-    def node(self, category: int) -> int:
-        try:
-            return self.state.tree.position(category)
-        except Refused as refusal:
-            raise NotFound(str(refusal)) from None
-
-
 class Categories(RevisionAPIView):
-    @paged_schema(BranchSerializer, parameters=[CategoryFilterSerializer])
+    @paged_schema(CategorySerializer, parameters=[CategoryFilterSerializer])
     def get(self, request: Request) -> Response:
         """The categories, each before its children. The first is the root."""
-        asked, tree, outline = self.valid(CategoryFilterSerializer), self.state.tree, Outline(self.state)
-        nodes = find_categories(tree, asked["words"]) if asked["words"] else np.arange(len(tree))
+        asked, tree = self.valid(CategoryFilterSerializer), self.state.tree
+        nodes = find_categories(tree, asked["q"]) if asked["q"] else np.arange(len(tree))
         if "under" in asked:
             nodes = nodes[tree.parent[nodes] == self.node(asked["under"])]
-        return self.paged(nodes, BranchSerializer, lambda page: [outline.branch(node) for node in page])
+        return self.paged(nodes, CategorySerializer, partial(_described, self.state))
 
 
 class Category(RevisionAPIView):
-    @extend_schema(parameters=[AtVersionSerializer], responses=BranchSerializer)
+    @extend_schema(responses=CategorySerializer)
     def get(self, request: Request, category: int) -> Response:
         """One category."""
-        return Response(BranchSerializer(Outline(self.state).branch(self.node(category))).data)
+        return Response(CategorySerializer(_described(self.state, [self.node(category)])[0]).data)
 
 
 class Products(RevisionAPIView):
-    @paged_schema(HeldProductSerializer, parameters=[HeldProductFilterSerializer])
+    @paged_schema(ProductSerializer, parameters=[HeldProductFilterSerializer])
     def get(self, request: Request, category: int) -> Response:
         """A category's products, most popular first."""
         asked, state = self.valid(HeldProductFilterSerializer), self.state
-        products = products_in(state, self.node(category), asked["words"], asked["direct"])
+        products = products_in(state, self.node(category), asked["q"], asked["direct"])
         ranked = ByPopularity(products, state.problem.catalog.popularity)
-        return self.paged(ranked, HeldProductSerializer, lambda page: describe_products(state, page))
+        return self.paged(ranked, ProductSerializer, partial(describe_products, state))
 
 
 class Searches(RevisionAPIView):
-    @paged_schema(ClosestMatchSerializer, parameters=[AtVersionSerializer])
+    @paged_schema(ClosestMatchSerializer)
     def get(self, request: Request, category: int) -> Response:
         """The searches whose closest category is this one or lies within it. Those that it covers come first."""
         rows = searches_in(self.state, self.node(category))
-        return self.paged(rows, ClosestMatchSerializer, lambda page: describe_searches(self.state, page))
+        return self.paged(rows, ClosestMatchSerializer, partial(describe_searches, self.state))
 
 
 class Swaps(RevisionAPIView):
-    @paged_schema(SwapSerializer, parameters=[AtVersionSerializer])
+    @paged_schema(SwapSerializer)
     def get(self, request: Request, category: int) -> Response:
         """What the edit `rebuild` would do here with each attribute, best first."""
         swaps, _ = swaps_so_far(self.revision, self.node(category))
         return self.paged(swaps, SwapSerializer)
 
 
-class Comments(RevisionAPIView):
-    @paged_schema(CommentSerializer)
-    def get(self, request: Request, category: int) -> Response:
-        """A category's comments, oldest first."""
-        self.node(category)
-        return self.paged(comments_on(self.tree, category), CommentSerializer)
+def _described(state: Live, nodes: Iterable[int]) -> list[dict[str, Any]]:
+    outline, labels = Outline(state), state.tree.labels
 
-    @extend_schema(request=CommentSerializer, responses={201: CommentSerializer})
-    def post(self, request: Request, category: int) -> Response:
-        """Comment on a category."""
-        comment = add_comment(self.revision, self.user, category, self.valid(CommentSerializer)["text"])
-        return Response(CommentSerializer(comment).data, status.HTTP_201_CREATED)
+    def describe(node: int) -> dict[str, Any]:
+        lock, rule = Lock(labels.locks[node]).name.lower(), labels.rules[node]
+        return vars(outline.branch(node)) | {"lock": lock, "rule": rule and rule.as_json(), "code": labels.codes[node]}
 
-
-class OneComment(ProjectAPIView):
-    @extend_schema(responses={204: None})
-    def delete(self, request: Request, comment_id: int) -> Response:
-        """Delete one of your own comments."""
-        delete_comment(get_object_or_404(self.tree.comments, pk=comment_id), self.user)
-        return Response(status=status.HTTP_204_NO_CONTENT)
+    return list(map(describe, nodes))
 
 
 urlpatterns = [
@@ -189,6 +134,4 @@ urlpatterns = [
     path(CATEGORY + "products/", Products.as_view(), name="api-category-products"),
     path(CATEGORY + "searches/", Searches.as_view(), name="api-category-searches"),
     path(CATEGORY + "swaps/", Swaps.as_view(), name="api-category-swaps"),
-    path(CATEGORY + "comments/", Comments.as_view(), name="api-comments"),
-    path(TREE + "comments/<int:comment_id>/", OneComment.as_view(), name="api-comment"),
 ]

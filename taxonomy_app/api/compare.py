@@ -10,7 +10,9 @@ from rest_framework.response import Response
 from algorithms.tree import ROOT
 from taxonomy_app.access import PROJECT
 from taxonomy_app.api.base import ProjectAPIView, paged_schema
-from taxonomy_app.api.metrics import MetricsSerializer
+from taxonomy_app.api.serializers import (
+    MetricsSerializer,
+)
 from taxonomy_app.reports.differences import KINDS, Comparison, revisions_of
 from taxonomy_app.reports.flows import flows_of
 

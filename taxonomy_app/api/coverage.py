@@ -11,26 +11,26 @@ from rest_framework.response import Response
 
 from algorithms.arrays import Longs
 from taxonomy_app.access import TREE
-from taxonomy_app.api.base import paged_schema
-from taxonomy_app.api.categories import AtVersionSerializer, HeldProductSerializer, PlaceSerializer, RevisionAPIView
+from taxonomy_app.api.base import RevisionAPIView, paged_schema
 from taxonomy_app.api.exports import A_FILE
+from taxonomy_app.api.serializers import (
+    PlaceSerializer,
+    ProductSerializer,
+    words_filter,
+)
 from taxonomy_app.arguments import SourceSerializer
 from taxonomy_app.downloads import csv_download
 from taxonomy_app.reports.category import describe_products
 from taxonomy_app.reports.coverage import DEFAULT_SORT, SIDES, SORTS, STATUSES, CoverageReport
 
 
-class CoverageSourceSerializer(AtVersionSerializer, SourceSerializer):
-    """Which version, and whether its searches or one source of candidates."""
-
-
-class CoverageFilterSerializer(CoverageSourceSerializer):
+class CoverageFilterSerializer(SourceSerializer):
     status = serializers.ChoiceField(list(STATUSES), default="all")
-    q = serializers.CharField(default="", allow_blank=True, help_text="Words that the text contains.")
+    q = words_filter("Words that the text contains.")
     sort = serializers.ChoiceField(SORTS, default=DEFAULT_SORT)
 
 
-class CoverageSideSerializer(CoverageSourceSerializer):
+class CoverageSideSerializer(SourceSerializer):
     search = serializers.CharField(trim_whitespace=False, help_text="The text of a line.")
     side = serializers.ChoiceField(list(SIDES))
 
@@ -60,7 +60,7 @@ class CoverageLineSerializer(serializers.Serializer):
 
 class CoverageView(RevisionAPIView):
     def report(self) -> CoverageReport:
-        return CoverageReport(self.revision, self.valid(CoverageSourceSerializer)["source"])
+        return CoverageReport(self.revision, self.valid(SourceSerializer)["source"])
 
     def rows(self, report: CoverageReport) -> Longs:
         asked = self.valid(CoverageFilterSerializer)
@@ -68,7 +68,7 @@ class CoverageView(RevisionAPIView):
 
 
 class Summary(CoverageView):
-    @extend_schema(parameters=[CoverageSourceSerializer], responses=CoverageSummarySerializer)
+    @extend_schema(parameters=[SourceSerializer], responses=CoverageSummarySerializer)
     def get(self, request: Request) -> Response:
         """How much of the searches, or of one source of candidates, a tree covers."""
         return Response(CoverageSummarySerializer(self.report().summary).data)
@@ -91,12 +91,12 @@ class Table(CoverageView):
 
 
 class Products(CoverageView):
-    @paged_schema(HeldProductSerializer, [CoverageSideSerializer])
+    @paged_schema(ProductSerializer, [CoverageSideSerializer])
     def get(self, request: Request) -> Response:
         """The products that a line's category lacks, or has besides, most popular first."""
         report, asked = self.report(), self.valid(CoverageSideSerializer)
         products = report.differences(asked["search"])[asked["side"]]
-        return self.paged(products, HeldProductSerializer, partial(describe_products, report.state))
+        return self.paged(products, ProductSerializer, partial(describe_products, report.state))
 
 
 urlpatterns = [

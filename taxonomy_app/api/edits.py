@@ -12,9 +12,11 @@ from rest_framework.response import Response
 from taxonomy_app.access import TREE
 from taxonomy_app.actions import history
 from taxonomy_app.actions.edits import VERBS, attempt, edit
-from taxonomy_app.api.base import ProjectAPIView
-from taxonomy_app.api.categories import AtVersionSerializer, RevisionAPIView
-from taxonomy_app.api.metrics import MetricsSerializer
+from taxonomy_app.api.base import ProjectAPIView, RevisionAPIView
+from taxonomy_app.api.serializers import (
+    MetricsSerializer,
+    strings,
+)
 from taxonomy_app.arguments import BasedSerializer, arguments_of
 from taxonomy_app.models import Revision
 from taxonomy_app.reports.prices import Price, price_against_live, price_of_last_edit
@@ -24,8 +26,8 @@ from taxonomy_app.reports.trees import state_of, undo_and_redo
 class PriceSerializer(serializers.Serializer):
     metrics = MetricsSerializer(help_text="Afterwards.")
     change = MetricsSerializer()
-    gained = serializers.ListField(child=serializers.CharField(), help_text="Searches, heaviest first.")
-    lost = serializers.ListField(child=serializers.CharField())
+    gained = strings(help_text="Searches, heaviest first.")
+    lost = strings()
 
 
 class SteppedSerializer(serializers.Serializer):
@@ -54,7 +56,7 @@ class ScoreboardSerializer(serializers.Serializer):
 
 
 class Scoreboard(RevisionAPIView):
-    @extend_schema(parameters=[AtVersionSerializer], responses=ScoreboardSerializer)
+    @extend_schema(responses=ScoreboardSerializer)
     def get(self, request: Request) -> Response:
         """The metrics by today's yardstick, with their change from the version before and from the live tree."""
         revision = self.revision

@@ -8,6 +8,7 @@ from rest_framework import serializers
 from rest_framework.response import Response
 from rest_framework.views import exception_handler
 
+from taxonomy_app.api.serializers import strings
 from taxonomy_app.errors import error_body, explain
 
 CODES = {HTTPStatus.BAD_REQUEST: "refused", HTTPStatus.FORBIDDEN: "permission_denied", HTTPStatus.CONFLICT: "stale"}
@@ -16,7 +17,7 @@ CODES = {HTTPStatus.BAD_REQUEST: "refused", HTTPStatus.FORBIDDEN: "permission_de
 class ErrorDetailSerializer(serializers.Serializer):
     code = serializers.CharField(help_text="Such as invalid, refused, stale or not_found.")
     message = serializers.CharField()
-    fields = serializers.DictField(child=serializers.ListField(child=serializers.CharField()))  # type: ignore[assignment]
+    fields = serializers.DictField(child=strings())  # type: ignore[assignment]
 
 
 class ErrorSerializer(serializers.Serializer):

@@ -1,3 +1,5 @@
+"""Downloading a version, in any format."""
+
 from django.http import FileResponse
 from django.shortcuts import get_object_or_404
 from django.urls import path
@@ -7,15 +9,17 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from taxonomy_app.access import PROJECT, TREE, requested_revision
+from taxonomy_app.access import PROJECT, TREE
 from taxonomy_app.actions.exports import start_export
-from taxonomy_app.api.base import ProjectAPIView, paged_schema
+from taxonomy_app.api.base import ProjectAPIView, RevisionAPIView, paged_schema
 from taxonomy_app.api.jobs import JobSerializer, accepted
+from taxonomy_app.api.serializers import (
+    strings,
+)
 from taxonomy_app.downloads import export_download, prepared_download
 from taxonomy_app.files.writing.formats import FORMATS
 from taxonomy_app.reports.exports import Download
 
-VERSION = OpenApiParameter("version", int, description="The version’s number. By default the newest.")
 KEY = OpenApiParameter("key", str, OpenApiParameter.PATH, enum=list(FORMATS), description="The format.")
 A_FILE = {(200, "*/*"): OpenApiTypes.BINARY}
 
@@ -34,35 +38,34 @@ class ExportSerializer(serializers.Serializer):
 
 
 class ExportDetailSerializer(ExportSerializer):
-    steps = serializers.ListField(source="format.steps", child=serializers.CharField())
-    warnings = serializers.ListField(child=serializers.CharField(), help_text="What the format cannot hold.")
+    steps = strings(source="format.steps")
+    warnings = strings(help_text="What the format cannot hold.")
 
 
-class Exports(ProjectAPIView):
-    @paged_schema(ExportSerializer, [VERSION], operation_id="exports_list")
+class Exports(RevisionAPIView):
+    @paged_schema(ExportSerializer)
     def get(self, request: Request) -> Response:
         """The formats that a version downloads in."""
-        revision = requested_revision(request, self.tree)
-        return self.paged([Download(revision, key) for key in FORMATS], ExportSerializer)
+        return self.paged([Download(self.revision, key) for key in FORMATS], ExportSerializer)
 
 
-class OneExport(ProjectAPIView):
-    @extend_schema(parameters=[KEY, VERSION], responses=ExportDetailSerializer)
+class OneExport(RevisionAPIView):
+    @extend_schema(parameters=[KEY], responses=ExportDetailSerializer)
     def get(self, request: Request, key: str) -> Response:
         """What the format cannot hold of this version, and what to do with the file."""
-        return Response(ExportDetailSerializer(Download(requested_revision(request, self.tree), key)).data)
+        return Response(ExportDetailSerializer(Download(self.revision, key)).data)
 
-    @extend_schema(parameters=[KEY, VERSION], request=None, responses={202: JobSerializer})
+    @extend_schema(parameters=[KEY], request=None, responses={202: JobSerializer})
     def post(self, request: Request, key: str) -> Response:
         """Write the file in the background. The result of the job has its address as `file`, for a day."""
-        return accepted(start_export(Download(requested_revision(request, self.tree), key), self.user))
+        return accepted(start_export(Download(self.revision, key), self.user))
 
 
-class ExportFile(ProjectAPIView):
-    @extend_schema(parameters=[KEY, VERSION], responses=A_FILE)
+class ExportFile(RevisionAPIView):
+    @extend_schema(parameters=[KEY], responses=A_FILE)
     def get(self, request: Request, key: str) -> FileResponse:
         """The file, written while the request waits."""
-        return export_download(Download(requested_revision(request, self.tree), key))
+        return export_download(Download(self.revision, key))
 
 
 class JobFile(ProjectAPIView):

@@ -14,6 +14,11 @@ from algorithms.attributes.importance import ORIGINS, WEIGHT
 from taxonomy_app.access import PROJECT
 from taxonomy_app.actions import importance as actions
 from taxonomy_app.api.base import ProjectAPIView, paged_schema
+from taxonomy_app.api.serializers import (
+    TextKeyedField,
+    strings,
+    words_filter,
+)
 from taxonomy_app.models import Project
 from taxonomy_app.reports.importance import USES, ImportanceReport
 
@@ -22,7 +27,7 @@ class AttributeSerializer(serializers.Serializer):
     name = serializers.CharField()
     fill_rate = serializers.FloatField()
     value_count = serializers.IntegerField()
-    examples = serializers.ListField(child=serializers.CharField(), help_text="The commonest values.")
+    examples = strings(help_text="The commonest values.")
     numeric = serializers.BooleanField()
     use = serializers.ChoiceField(list(USES))
     level = serializers.IntegerField(allow_null=True, help_text="Its place among the pinned attributes, from 1.")
@@ -39,7 +44,7 @@ class AttributeChangeSerializer(serializers.Serializer):
 
 class ValueFilterSerializer(serializers.Serializer):
     attribute = serializers.CharField(trim_whitespace=False)
-    q = serializers.CharField(default="", allow_blank=True, help_text="Text that the value contains.")
+    q = words_filter("Text that the value contains.")
 
 
 class AttributeValueSerializer(serializers.Serializer):
@@ -73,7 +78,7 @@ class PartWorthsSerializer(serializers.Serializer):
 
 class PartWorthsChangeSerializer(serializers.Serializer):
     attribute = serializers.CharField(trim_whitespace=False)
-    part_worths = serializers.DictField(child=serializers.FloatField(allow_null=True), help_text="Null removes one.")
+    part_worths = TextKeyedField(child=serializers.FloatField(allow_null=True), help_text="Null removes one.")
 
 
 class PreferenceFileSerializer(serializers.Serializer):
@@ -91,7 +96,7 @@ class Attributes(ProjectAPIView):
         return self.paged(ImportanceReport(self.project).attributes, AttributeSerializer)
 
     @extend_schema(request=AttributeChangeSerializer, responses=AttributeSerializer)
-    def post(self, request: Request) -> Response:
+    def patch(self, request: Request) -> Response:
         """Bar, allow, pin or weight one attribute."""
         asked = self.valid(AttributeChangeSerializer)
         actions.change_attribute(self.project, **asked)
@@ -116,7 +121,7 @@ class PartWorths(ProjectAPIView):
         return _part_worths(self.project)
 
     @extend_schema(request=PartWorthsChangeSerializer, responses=PartWorthsSerializer)
-    def post(self, request: Request) -> Response:
+    def patch(self, request: Request) -> Response:
         """Change some part-worths of one attribute."""
         asked = self.valid(PartWorthsChangeSerializer)
         actions.enter_part_worths(self.project, asked["attribute"], asked["part_worths"])

@@ -1,7 +1,8 @@
-from dataclasses import asdict, replace
+"""Projects, their yardstick, and how the live tree scores."""
+
+from dataclasses import asdict
 from typing import Any
 
-from django.shortcuts import get_object_or_404
 from django.urls import path
 from drf_spectacular.utils import extend_schema, extend_schema_field
 from rest_framework import serializers, status
@@ -9,21 +10,20 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from algorithms.errors import Refused
-from algorithms.settings import BuildSettings, Yardstick
-from taxonomy_app.access import PROJECT, TREE
-from taxonomy_app.actions.builds import start_build
+from algorithms.settings import Yardstick
+from taxonomy_app.access import PROJECT
 from taxonomy_app.actions.datasets import start_refresh
 from taxonomy_app.actions.deletion import delete_project
 from taxonomy_app.actions.projects import change_project, create_project, load_demo
-from taxonomy_app.actions.trees import delete_tree, rename_tree
 from taxonomy_app.api.base import BaseAPIView, ProjectAPIView, paged_schema
 from taxonomy_app.api.jobs import JobSerializer, accepted
-from taxonomy_app.api.metrics import MetricsSerializer
+from taxonomy_app.api.serializers import MetricsSerializer, strings
 from taxonomy_app.api.settings import settings_serializer
+from taxonomy_app.api.team import RoleField
 from taxonomy_app.api.uncovered import CaseSerializer
-from taxonomy_app.models import Dataset, Project, Role, Taxonomy
+from taxonomy_app.models import Dataset, Project, Role
 from taxonomy_app.reports.datasets import caught_up
-from taxonomy_app.reports.overview import baseline, metrics_of, trees_of
+from taxonomy_app.reports.overview import baseline
 from taxonomy_app.reports.problem import yardstick_of
 
 
@@ -32,7 +32,7 @@ class DatasetSerializer(serializers.ModelSerializer):
     categories = serializers.IntegerField(source="facts.categories", help_text="In the live tree.")
     searches = serializers.IntegerField(source="facts.searches", help_text="Those that cleaning kept.")
     searches_with_results = serializers.IntegerField(source="facts.with_results")
-    notes = serializers.ListField(source="facts.notes", child=serializers.CharField())
+    notes = strings(source="facts.notes")
 
     class Meta:
         model = Dataset
@@ -40,14 +40,19 @@ class DatasetSerializer(serializers.ModelSerializer):
 
 
 class ProjectSerializer(serializers.ModelSerializer):
+    role = serializers.SerializerMethodField(help_text="Yours.")
     yardstick = serializers.SerializerMethodField()
     dataset = DatasetSerializer(read_only=True, allow_null=True)
     up_to_date = serializers.SerializerMethodField(help_text="If not, and no job is running: POST refresh/.")
 
     class Meta:
         model = Project
-        fields = ["id", "name", "synthetic", "created", "yardstick", "dataset", "up_to_date"]
+        fields = ["id", "name", "role", "synthetic", "created", "yardstick", "dataset", "up_to_date"]
         read_only_fields = ["synthetic"]
+
+    @extend_schema_field(RoleField)
+    def get_role(self, project: Project) -> str:
+        return RoleField().to_representation(project.memberships.get(user=self.context["request"].user).role)
 
     @extend_schema_field(settings_serializer(Yardstick))
     def get_yardstick(self, project: Project) -> dict[str, Any]:
@@ -65,28 +70,6 @@ class ProjectChangeSerializer(serializers.Serializer):
 class DemoSerializer(serializers.Serializer):
     project = ProjectSerializer()
     job = JobSerializer(help_text="Imports the files. Its result names the `job` that builds the tree.")
-
-
-class TreeSerializer(serializers.ModelSerializer):
-    version = serializers.IntegerField(source="head.number", read_only=True)
-    dataset = serializers.IntegerField(source="head.dataset_id", read_only=True)
-    last_change = serializers.CharField(source="head.summary", read_only=True)
-    metrics = serializers.SerializerMethodField()
-
-    class Meta:
-        model = Taxonomy
-        fields = ["id", "name", "live", "created", "version", "dataset", "last_change", "metrics"]
-        read_only_fields = ["live"]
-
-    @extend_schema_field(MetricsSerializer)
-    def get_metrics(self, taxonomy: Taxonomy) -> dict[str, Any]:
-        return asdict(metrics_of(taxonomy))
-
-
-class BuildSerializer(serializers.Serializer):
-    name = serializers.CharField(max_length=200, allow_blank=True, default="")
-    start = serializers.IntegerField(required=False, help_text="The id of a tree to improve on.")
-    settings = settings_serializer(BuildSettings)(required=False, help_text="By default, the yardstick’s.")
 
 
 class BaselineSerializer(serializers.Serializer):
@@ -110,7 +93,7 @@ class Projects(BaseAPIView):
     def post(self, request: Request) -> Response:
         """Create a project, with you as its owner."""
         project = create_project(self.user, self.valid(ProjectSerializer)["name"])
-        return Response(ProjectSerializer(project).data, status.HTTP_201_CREATED)
+        return Response(ProjectSerializer(project, context=self.context).data, status.HTTP_201_CREATED)
 
 
 class Demo(BaseAPIView):
@@ -118,7 +101,8 @@ class Demo(BaseAPIView):
     def post(self, request: Request) -> Response:
         """Create a project with the synthetic demo shop, and build its tree."""
         job = load_demo(self.user)
-        return Response(DemoSerializer({"project": job.project, "job": job}).data, status.HTTP_202_ACCEPTED)
+        body = DemoSerializer({"project": job.project, "job": job}, context=self.context).data
+        return Response(body, status.HTTP_202_ACCEPTED, headers={"Location": body["job"]["url"]})
 
 
 class OneProject(ProjectAPIView):
@@ -129,7 +113,7 @@ class OneProject(ProjectAPIView):
     @extend_schema(responses=ProjectSerializer)
     def get(self, request: Request) -> Response:
         """A project, its yardstick and its current data."""
-        return Response(ProjectSerializer(self.project).data)
+        return Response(ProjectSerializer(self.project, context=self.context).data)
 
     @extend_schema(request=ProjectChangeSerializer, responses=ProjectSerializer)
     def patch(self, request: Request) -> Response:
@@ -160,46 +144,10 @@ class LiveTreeScore(ProjectAPIView):
         return Response(BaselineSerializer(report).data)
 
 
-class Trees(ProjectAPIView):
-    @paged_schema(TreeSerializer)
-    def get(self, request: Request) -> Response:
-        """The live tree, then the others, newest first."""
-        return self.paged(trees_of(self.project), TreeSerializer)
-
-    @extend_schema(request=BuildSerializer, responses={202: JobSerializer})
-    def post(self, request: Request) -> Response:
-        """Build a tree. The job's result has its id as `tree`, and says whether it is proven `optimal`."""
-        asked = self.valid(BuildSerializer)
-        settings = replace(BuildSettings.pick(self.project.yardstick), **asked.get("settings", {}))
-        start = get_object_or_404(self.project.trees, pk=asked["start"]) if "start" in asked else None
-        return accepted(start_build(self.project, self.user, settings, asked["name"], start))
-
-
-class OneTree(ProjectAPIView):
-    @extend_schema(responses=TreeSerializer)
-    def get(self, request: Request) -> Response:
-        """A tree's latest version, measured by the project's yardstick."""
-        return Response(TreeSerializer(self.tree).data)
-
-    @extend_schema(request=TreeSerializer, responses=TreeSerializer)
-    def put(self, request: Request) -> Response:
-        """Rename a tree."""
-        rename_tree(self.tree, self.valid(TreeSerializer)["name"])
-        return self.get(request)
-
-    @extend_schema(responses={204: None})
-    def delete(self, request: Request) -> Response:
-        """Delete a tree with its history."""
-        delete_tree(self.tree, self.role)
-        return Response(status=status.HTTP_204_NO_CONTENT)
-
-
 urlpatterns = [
     path("projects/", Projects.as_view(), name="api-projects"),
     path("projects/demo/", Demo.as_view(), name="api-demo"),
     path(PROJECT, OneProject.as_view(), name="api-project"),
     path(PROJECT + "refresh/", Refresh.as_view(), name="api-refresh"),
     path(PROJECT + "baseline/", LiveTreeScore.as_view(), name="api-baseline"),
-    path(PROJECT + "trees/", Trees.as_view(), name="api-trees"),
-    path(TREE, OneTree.as_view(), name="api-tree"),
 ]

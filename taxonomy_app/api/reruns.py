@@ -10,12 +10,14 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from algorithms.settings import BuildSettings
-from taxonomy_app.access import TREE
+from taxonomy_app.access import CATEGORY, TREE
 from taxonomy_app.actions.reruns import accept, discard, start_rerun
-from taxonomy_app.api.base import ProjectAPIView, paged_schema
-from taxonomy_app.api.categories import CATEGORY, RevisionAPIView
+from taxonomy_app.api.base import ProjectAPIView, RevisionAPIView, paged_schema
 from taxonomy_app.api.edits import PriceSerializer, SteppedSerializer, stepped
 from taxonomy_app.api.jobs import JobSerializer, accepted
+from taxonomy_app.api.serializers import (
+    strings,
+)
 from taxonomy_app.api.settings import settings_serializer
 from taxonomy_app.arguments import AdjustmentSerializer
 from taxonomy_app.models import Proposal
@@ -40,10 +42,10 @@ class ProposalSerializer(serializers.Serializer):
 
 class ProposalReviewSerializer(serializers.Serializer):
     price = PriceSerializer()
-    added = serializers.ListField(child=serializers.CharField())
-    removed = serializers.ListField(child=serializers.CharField())
-    moved = serializers.ListField(child=serializers.CharField())
-    renamed = serializers.ListField(child=serializers.CharField())
+    added = strings()
+    removed = strings()
+    moved = strings()
+    renamed = strings()
     products_moved = serializers.IntegerField()
 
 

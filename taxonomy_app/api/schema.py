@@ -3,8 +3,12 @@
 from typing import Any
 
 from drf_spectacular.openapi import AutoSchema
+from drf_spectacular.utils import OpenApiParameter
 
+from taxonomy_app.api.base import RevisionAPIView
 from taxonomy_app.api.errors import ErrorSerializer
+
+VERSION = OpenApiParameter("version", int, description="The number of a version of the tree. By default the latest.")
 
 
 class Schema(AutoSchema):
@@ -17,6 +21,9 @@ class Schema(AutoSchema):
                 "content": {"application/json": {"schema": error}},
             }
         return operation
+
+    def get_override_parameters(self) -> list[Any]:
+        return [*super().get_override_parameters(), *[VERSION] * isinstance(self.view, RevisionAPIView)]
 
     def get_operation_id(self) -> str:
         """The method and the whole path, so that a list and its items differ."""

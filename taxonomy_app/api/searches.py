@@ -1,6 +1,7 @@
+"""The searches: what each matches, how they are cleaned, and what the user decides about them."""
+
 from dataclasses import asdict
 from functools import partial
-from typing import Any
 
 from django.urls import path
 from drf_spectacular.utils import extend_schema
@@ -13,6 +14,7 @@ from taxonomy_app.access import PROJECT
 from taxonomy_app.actions.searches import change_cleaning, override_products, override_searches, restore_searches
 from taxonomy_app.api.base import ProjectAPIView, paged_schema
 from taxonomy_app.api.jobs import JobSerializer, accepted
+from taxonomy_app.api.serializers import strings, words_filter
 from taxonomy_app.api.settings import settings_serializer
 from taxonomy_app.reports.problem import no_results
 from taxonomy_app.reports.searches import FILTERS, STATUSES, SearchTable
@@ -20,13 +22,9 @@ from taxonomy_app.reports.searches import FILTERS, STATUSES, SearchTable
 STEPS = [step.value for step in Step]
 
 
-def strings(**options: Any) -> serializers.ListField:
-    return serializers.ListField(child=serializers.CharField(), **options)
-
-
 class SearchFilterSerializer(serializers.Serializer):
     status = serializers.ChoiceField(list(FILTERS.items()), required=False)
-    q = serializers.CharField(source="words", required=False, help_text="Words that the search contains.")
+    q = words_filter("Words that the search contains.")
 
 
 class LoggedSearchSerializer(serializers.Serializer):
@@ -48,14 +46,18 @@ class LoggedSearchSerializer(serializers.Serializer):
 class SearchOverridesSerializer(serializers.Serializer):
     """What is left out stays as it is. Null returns a value to its default."""
 
-    texts = strings(allow_empty=False)
+    searches = strings(source="texts", allow_empty=False)
     weight = serializers.FloatField(required=False, allow_null=True, min_value=0)
     threshold = serializers.FloatField(required=False, allow_null=True, min_value=0.01, max_value=1)
     ignored = serializers.BooleanField(required=False)
 
 
 class SearchTextSerializer(serializers.Serializer):
-    text = serializers.CharField()
+    search = serializers.CharField(source="text", help_text="Any text, whether or not shoppers searched for it.")
+
+
+class MatchFilterSerializer(SearchTextSerializer):
+    removed = serializers.BooleanField(default=False, help_text="List instead those that an override took out.")
 
 
 class MatchedProductSerializer(serializers.Serializer):
@@ -86,7 +88,7 @@ class CleaningSerializer(serializers.Serializer):
 
 class RestoreSearchesSerializer(serializers.Serializer):
     step = serializers.ChoiceField(STEPS)
-    texts = strings(allow_empty=False)
+    searches = strings(source="texts", allow_empty=False)
     restored = serializers.BooleanField(default=True, help_text="False lets the step apply to them again.")
 
 
@@ -100,8 +102,8 @@ class Searches(ProjectAPIView):
     @paged_schema(LoggedSearchSerializer, [SearchFilterSerializer])
     def get(self, request: Request) -> Response:
         """Every uploaded search and what became of it, heaviest first."""
-        table = SearchTable(self.project)
-        return self.paged(table.find(**self.valid(SearchFilterSerializer)), LoggedSearchSerializer, table.searches)
+        table, asked = SearchTable(self.project), self.valid(SearchFilterSerializer)
+        return self.paged(table.find(asked.get("status", ""), asked["q"]), LoggedSearchSerializer, table.searches)
 
 
 class SearchOverrides(ProjectAPIView):
@@ -113,10 +115,13 @@ class SearchOverrides(ProjectAPIView):
 
 
 class SearchProducts(ProjectAPIView):
-    @paged_schema(MatchedProductSerializer, [SearchTextSerializer])
+    @paged_schema(MatchedProductSerializer, [MatchFilterSerializer])
     def get(self, request: Request) -> Response:
         """The products that any text matches, most popular first."""
-        table, text = SearchTable(self.project), self.valid(SearchTextSerializer)["text"]
+        table, asked = SearchTable(self.project), self.valid(MatchFilterSerializer)
+        text = asked["text"]
+        if asked["removed"]:
+            return self.paged(table.taken_out(text), MatchedProductSerializer)
         return self.paged(table.products(text), MatchedProductSerializer, partial(table.matches, text))
 
     @extend_schema(request=ProductOverridesSerializer, responses={202: JobSerializer})

@@ -9,19 +9,11 @@ from algorithms.settings import Settings
 from taxonomy_app.declared import Declared, declared_settings
 
 
-class SettingsSerializer(serializers.Serializer):
-    def to_internal_value(self, data: Any) -> Any:
-        # A misspelt setting would otherwise fall back to its default in silence. A query string may hold other things.
-        if type(data) is dict and (unknown := data.keys() - self.fields.keys()):
-            raise serializers.ValidationError({name: ["There is no such setting."] for name in sorted(unknown)})
-        return super().to_internal_value(data)
-
-
 @cache  # the schema tells serializers apart by their class
 def settings_serializer(group: type[Settings]) -> Any:
     """A serializer class whose validated data holds only the settings that were given."""
     fields = {setting.name: _serializer_field(setting) for setting in declared_settings(group)}
-    return type(f"{group.__name__}Serializer", (SettingsSerializer,), {"__doc__": group.__doc__, **fields})
+    return type(f"{group.__name__}Serializer", (serializers.Serializer,), {"__doc__": group.__doc__, **fields})
 
 
 def _serializer_field(setting: Declared) -> serializers.Field:

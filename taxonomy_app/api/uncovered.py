@@ -12,16 +12,20 @@ from algorithms.demand.explain import Kind, unclaimed_products
 from taxonomy_app.access import TREE
 from taxonomy_app.actions.overrides import override, restore
 from taxonomy_app.actions.reruns import raise_and_rerun
-from taxonomy_app.api.base import paged_schema
-from taxonomy_app.api.categories import AtVersionSerializer, HeldProductSerializer, PlaceSerializer, RevisionAPIView
+from taxonomy_app.api.base import RevisionAPIView, paged_schema
 from taxonomy_app.api.jobs import JobSerializer, accepted
+from taxonomy_app.api.serializers import (
+    PlaceSerializer,
+    ProductSerializer,
+    words_filter,
+)
 from taxonomy_app.arguments import AskedSerializer, OverrideSerializer, SourceSerializer
 from taxonomy_app.reports.category import ByPopularity, describe_products
 from taxonomy_app.reports.uncovered import case_of, cases, sets_of, uncovered_rows
 
 
-class UncoveredFilterSerializer(AtVersionSerializer, SourceSerializer):
-    words = serializers.CharField(default="", allow_blank=True)
+class UncoveredFilterSerializer(SourceSerializer):
+    q = words_filter("Words that the text contains.")
 
 
 class CompetitorSerializer(serializers.Serializer):
@@ -61,12 +65,12 @@ class Uncovered(RevisionAPIView):
         """Uncovered searches, heaviest first, or dropped categories or attribute values, largest first."""
         asked = self.valid(UncoveredFilterSerializer)
         source, sets = asked["source"], sets_of(self.revision, asked["source"])
-        rows = uncovered_rows(self.revision, source, asked["words"])
+        rows = uncovered_rows(self.revision, source, asked["q"])
         return self.paged(rows, CaseSerializer, lambda page: cases(self.revision, source, sets.take(page)))
 
 
 class NextSteps(RevisionAPIView):
-    @extend_schema(parameters=[AtVersionSerializer, AskedSerializer], responses=CaseWithStepsSerializer)
+    @extend_schema(parameters=[AskedSerializer], responses=CaseWithStepsSerializer)
     def get(self, request: Request) -> Response:
         """How one search or candidate fares, and the price of each step. Preview the edit `cover` for that one's."""
         asked = self.valid(AskedSerializer)
@@ -98,12 +102,12 @@ class Raise(RevisionAPIView):
 
 
 class Unclaimed(RevisionAPIView):
-    @paged_schema(HeldProductSerializer, parameters=[AtVersionSerializer])
+    @paged_schema(ProductSerializer)
     def get(self, request: Request) -> Response:
         """The products that no covering category holds, most popular first."""
         state = self.state
         products = ByPopularity(unclaimed_products(state.tree, state.coverage), state.problem.catalog.popularity)
-        return self.paged(products, HeldProductSerializer, lambda page: describe_products(state, page))
+        return self.paged(products, ProductSerializer, lambda page: describe_products(state, page))
 
 
 urlpatterns = [

@@ -1,3 +1,5 @@
+"""What newer data changed, and the new products that wait for review."""
+
 from django.shortcuts import get_object_or_404
 from django.urls import path
 from drf_spectacular.utils import extend_schema
@@ -9,8 +11,11 @@ from algorithms.errors import Refused
 from taxonomy_app.access import PROJECT, TREE
 from taxonomy_app.actions.reviews import review
 from taxonomy_app.api.base import ProjectAPIView, paged_schema
-from taxonomy_app.api.categories import PlaceSerializer
 from taxonomy_app.api.projects import DatasetSerializer
+from taxonomy_app.api.serializers import (
+    PlaceSerializer,
+    strings,
+)
 from taxonomy_app.api.uncovered import CaseSerializer
 from taxonomy_app.models import Dataset
 from taxonomy_app.reports.updates import Listing, arrivals, earlier_datasets, newly_uncovered, retired, trends
@@ -43,10 +48,8 @@ class NewProductSerializer(RetiredProductSerializer):
 
 
 class ReviewSerializer(serializers.Serializer):
-    ids = serializers.ListField(
-        child=serializers.CharField(), required=False, write_only=True, help_text="By default the whole queue."
-    )
-    category = serializers.IntegerField(required=False, write_only=True, help_text="Where to move them, if anywhere.")
+    products = strings(required=False, write_only=True, help_text="Their ids. By default the whole queue.")
+    target = serializers.IntegerField(required=False, write_only=True, help_text="A category to move them to.")
     reviewed = serializers.IntegerField(read_only=True)
 
 
@@ -108,7 +111,7 @@ class ReviewQueue(UpdateView):
     def post(self, request: Request) -> Response:
         """Accept the place of some products, or move them."""
         asked = self.valid(ReviewSerializer)
-        return Response({"reviewed": review(self.tree, self.user, asked.get("ids"), asked.get("category"))})
+        return Response({"reviewed": review(self.tree, self.user, asked.get("products"), asked.get("target"))})
 
 
 urlpatterns = [

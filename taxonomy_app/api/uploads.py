@@ -1,3 +1,5 @@
+"""Storing, previewing, importing and removing files."""
+
 from typing import Any
 
 from django.shortcuts import get_object_or_404
@@ -9,9 +11,13 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from taxonomy_app.access import PROJECT
-from taxonomy_app.actions.uploads import remove_upload, set_aside, start_import, store_upload
+from taxonomy_app.actions.uploads import change_kind, remove_upload, set_aside, start_import, store_upload
 from taxonomy_app.api.base import ProjectAPIView, paged_schema
 from taxonomy_app.api.jobs import JobSerializer, accepted
+from taxonomy_app.api.serializers import (
+    TextKeyedField,
+    strings,
+)
 from taxonomy_app.files.reading import CHOICES, LABELS, ROLES, Options, Preview, preview
 from taxonomy_app.models import Role, Upload
 from taxonomy_app.reports.uploads import account_of, file_of
@@ -24,7 +30,7 @@ class ReadingOptionsSerializer(serializers.Serializer):
 
     sheet = serializers.CharField(required=False, allow_blank=True)
     header_row = serializers.IntegerField(required=False, min_value=-1, help_text="From 1; -1 if there is no header.")
-    columns = serializers.DictField(required=False, child=serializers.ChoiceField(ALL_ROLES), help_text="Name to role.")
+    columns = TextKeyedField(required=False, child=serializers.ChoiceField(ALL_ROLES), help_text="Name to role.")
 
     def get_fields(self) -> dict[str, serializers.Field]:
         return super().get_fields() | {
@@ -69,19 +75,19 @@ class UploadSerializer(serializers.ModelSerializer):
 class FileColumnSerializer(serializers.Serializer):
     name = serializers.CharField()
     role = serializers.ChoiceField(ALL_ROLES)
-    examples = serializers.ListField(child=serializers.CharField())
+    examples = strings()
     remark = serializers.CharField()
 
 
 class FilePreviewSerializer(serializers.Serializer):
     options = ReadingOptionsSerializer(source="options.to_json", help_text="With the guesses filled in.")
-    sheets = serializers.ListField(child=serializers.CharField())
+    sheets = strings()
     columns = FileColumnSerializer(many=True)
     partial = serializers.BooleanField(help_text="Only the first rows were read.")  # type: ignore[assignment]
     problem = serializers.CharField(help_text="Why it cannot be imported like this, if so.")
     account = serializers.SerializerMethodField()
     sample = serializers.ListField(source="reading.sample", child=serializers.DictField(), default=[])
-    also = serializers.ListField(source="reading.also", child=serializers.CharField(), default=[])
+    also = strings(source="reading.also", default=[])
 
     @extend_schema_field(RowAccountSerializer(allow_null=True))
     def get_account(self, seen: Preview) -> dict[str, Any] | None:
@@ -102,8 +108,12 @@ class ImportSerializer(ReadingSerializer):
 
 
 class CollectionsSerializer(serializers.Serializer):
-    set_aside = serializers.ListField(child=serializers.CharField(), help_text="Paths, as in “Men > Sale”.")
-    suggested = serializers.ListField(child=serializers.CharField(), read_only=True)
+    set_aside = strings(help_text="Paths, as in “Men > Sale”.")
+    suggested = strings(read_only=True)
+
+
+class UploadKindSerializer(serializers.Serializer):
+    kind = serializers.ChoiceField(Upload.Kind.choices)
 
 
 class Uploads(ProjectAPIView):
@@ -126,6 +136,12 @@ class OneUpload(ProjectAPIView):
     def get(self, request: Request, upload_id: int) -> Response:
         """A file and, once it is imported, what became of every row."""
         return Response(UploadSerializer(get_object_or_404(self.project.uploads, pk=upload_id)).data)
+
+    @extend_schema(request=UploadKindSerializer, responses=UploadSerializer)
+    def patch(self, request: Request, upload_id: int) -> Response:
+        """Change the kind of a file that is not imported yet."""
+        upload = get_object_or_404(self.project.uploads, pk=upload_id)
+        return Response(UploadSerializer(change_kind(upload, **self.valid(UploadKindSerializer))).data)
 
     @extend_schema(responses={202: JobSerializer, 204: None})
     def delete(self, request: Request, upload_id: int) -> Response:

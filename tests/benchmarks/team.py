@@ -38,7 +38,7 @@ def edit_together(bench, install, tree):
     statuses = Counter(response.status_code for response, _ in attempts)
     saved = [(response.json(), 1000 * seconds) for response, seconds in attempts if response.ok]
 
-    history = {version["number"]: version["summary"] for version in install.listed(tree + "versions/")}
+    history = {version["version"]: version["summary"] for version in install.listed(tree + "versions/")}
     remaining = {category["id"] for category in install.listed(tree + "categories/")}
     lost = sum(
         history.pop(edit["version"], None) != edit["summary"] or edit["category"] not in remaining for edit, _ in saved

@@ -72,7 +72,7 @@ def test_the_api_builds_lists_renames_and_deletes_trees(api_editor, shop):
     trees = reverse("api-trees", args=[shop.pk])
     job = api_editor.post(trees, {"settings": {"algorithm": "attribute", "page_size": 4}}).data
     one = reverse("api-tree", args=[shop.pk, finished(shop.jobs.get(pk=job["id"])).result["tree"]])
-    api_editor.put(one, {"name": "Facets"})
+    api_editor.patch(one, {"name": "Facets"})
     live, mine = api_editor.get(trees).data["results"]
     assert (live["live"], mine["name"], mine["version"]) == (True, "Facets", 1)
     assert api_editor.delete(reverse("api-tree", args=[shop.pk, live["id"]])).status_code == 400

@@ -57,7 +57,7 @@ def test_attributes_are_listed_with_their_fill_rate_and_values(project, api_view
 
 def test_pins_and_bars_shape_the_next_build(shop, api_editor):
     for name, use in ("colour", "pinned"), ("brand", "pinned"), ("price", "filter"):
-        assert api_editor.post(url("api-attributes", shop), {"name": name, "use": use}).json()["use"] == use
+        assert api_editor.patch(url("api-attributes", shop), {"name": name, "use": use}).json()["use"] == use
     shop.refresh_from_db()
     tree = state_of(built(shop, algorithm="attribute", page_size=3).head).tree
     used = [{rule.attribute for rule in tree.labels.rules[tree.depth == level]} for level in (1, 2, 3)]

@@ -105,7 +105,7 @@ def test_merged_searches_are_listed_and_can_be_kept_apart(api_editor, shop):
     [merged] = api_editor.get(at("api-searches", shop, "?status=merged")).data["results"]
     assert (merged["text"], merged["merged_into"]) == ("boot", "boots")
     assert len(problem_of(shop).sets) == 3
-    api_editor.post(at("api-searches-restore", shop), {"step": "merged", "texts": ["boot"]})
+    api_editor.post(at("api-searches-restore", shop), {"step": "merged", "searches": ["boot"]})
     assert applied(shop).named("boot").merged_into is None
 
 
@@ -128,7 +128,7 @@ def test_products_are_added_to_a_search_taken_out_and_reset(as_editor, shop):
 
 
 def test_an_unknown_product_cannot_be_added(api_editor, shop):
-    response = api_editor.post(at("api-search-products", shop), {"text": "boots", "add": ["S01", "nope"]})
+    response = api_editor.post(at("api-search-products", shop), {"search": "boots", "add": ["S01", "nope"]})
     assert (response.status_code, "“nope”" in response.data["error"]["message"]) == (400, True)
 
 

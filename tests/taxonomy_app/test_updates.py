@@ -104,8 +104,8 @@ def test_a_doubtful_product_waits_until_it_is_accepted(as_editor, shop, mine):
 
 def test_moving_a_doubtful_product_settles_it_until_that_is_undone(api_editor, shop, mine):
     url = reverse("api-review", args=[shop.pk, mine.pk])
-    assert api_editor.post(url, {"ids": ["N1"]}).status_code == 400
-    api_editor.post(url, {"ids": ["N2"], "category": category(mine, "Jackets")})
+    assert api_editor.post(url, {"products": ["N1"]}).status_code == 400
+    api_editor.post(url, {"products": ["N2"], "target": category(mine, "Jackets")})
     assert (home_of(mine, "N2"), arrivals(mine).items) == ("Jackets", [])
     undo(mine.head, None)
     assert [row["id"] for row in listed(api_editor, "api-review", shop, mine)] == ["N2"]

@@ -61,3 +61,12 @@ def test_generated_requests_get_documented_answers(application, shop_tree, owner
         for mode in schemathesis.GenerationMode:
             with subtests.test(f"{operation.label} {mode.value}"):
                 seeded(given(operation.as_strategy(mode))(send))()
+
+
+def test_every_operation_has_a_summary_and_every_list_is_paged(api_viewer):
+    schema = api_viewer.get("/api/schema/").json()
+    for path, operations in schema["paths"].items():
+        for operation in operations.values():
+            assert operation["summary"], path
+            for answer in operation["responses"].values():
+                assert answer.get("content", {}).get("application/json", {}).get("schema", {}).get("type") != "array"

@@ -56,9 +56,9 @@ def test_named_and_approved_versions_are_listed_apart(draft, as_editor, api_owne
     as_editor.post(url("version-name", draft, 1), {"name": " Spring  launch "})
     assert api_owner.post(url("api-version-approval", draft, 2)).json()["approved_by"] == "owner"
     named = api_owner.get(url("api-versions", draft), {"named": True}).json()["results"]
-    assert [(version["number"], version["name"]) for version in named] == [(2, ""), (1, "Spring launch")]
+    assert [(version["version"], version["name"]) for version in named] == [(2, ""), (1, "Spring launch")]
     api_owner.delete(url("api-version-approval", draft, 2))
-    api_owner.put(url("api-version", draft, 1), {"name": ""}, format="json")
+    api_owner.patch(url("api-version", draft, 1), {"name": ""}, format="json")
     assert "No named versions yet" in as_editor.get(url("history", draft), {"show": "named"}).text
 
 
@@ -69,7 +69,7 @@ def test_only_an_owner_approves(draft, as_editor, api_editor, as_owner):
 
 
 def test_restoring_adds_a_version_unless_the_tree_has_changed_since(draft, api_editor, as_editor):
-    assert api_editor.post(url("api-version-restore", draft, 1), {"latest": 2}, format="json").status_code == 409
+    assert api_editor.post(url("api-version-restore", draft, 1), {"base": 2}, format="json").status_code == 409
     as_editor.post(url("version-restore", draft, 1), {"latest": 3})
     assert (latest(draft).number, latest(draft).undo_to) == (4, 3)
     assert {"Tents", "Sandals"} <= set(tree_of(latest(draft)).labels.names)
@@ -78,7 +78,7 @@ def test_restoring_adds_a_version_unless_the_tree_has_changed_since(draft, api_e
 def test_a_version_from_an_older_catalog_is_restored_with_the_newer_products(draft, api_editor, run_jobs):
     newer = [*catalog_rows(), ("S61", "Alder Red Sandal 61", "Footwear > Sandals", 1, 20, "Alder", "Red")]
     imported(draft.project, "catalog", catalog_csv(newer))
-    assert api_editor.post(url("api-version-restore", draft, 1), {"latest": 4}, format="json").status_code == 202
+    assert api_editor.post(url("api-version-restore", draft, 1), {"base": 4}, format="json").status_code == 202
     run_jobs()
     tree = tree_of(latest(draft))
     assert latest(draft).dataset == draft.project.dataset

@@ -73,12 +73,12 @@ def test_categories_are_browsed_by_parent_or_by_name(desk, api):
         ("Boots", 12, 1),
         ("Sandals", 12, 1),
     ]
-    assert [row["name"] for row in api("get", "categories", words="wear")["results"]] == ["Footwear"]
+    assert [row["name"] for row in api("get", "categories", q="wear")["results"]] == ["Footwear"]
     api("get", "category", 999, status=404)
 
 
 def test_products_are_paged_by_popularity(desk, api):
-    page = api("get", "category-products", desk["Clothing"], words="birch", page=2, page_size=3)
+    page = api("get", "category-products", desk["Clothing"], q="birch", page=2, page_size=3)
     assert (page["count"], [row["id"] for row in page["results"]]) == (8, ["S08", "S17", "S18"])
 
 
