@@ -31,6 +31,8 @@ MOST_WORDS_IN_A_VALUE = 6  # a longer attribute value is prose, which mentions t
 FLAGS = {"yes", "no", "true", "false", "y", "n"}
 LIST_OF_THINGS = re.compile(r"[&,/]|\band\b", re.IGNORECASE)
 APOSTROPHES = str.maketrans("", "", "'’")
+HYPHENED_LETTER = re.compile(r"\b([^\W\d_])-(?=[^\W\d_]{2})")  # makes a word of its own: a T-shirt is no shirt
+LOOSE_LETTER = re.compile(r"\b([^\W\d_])[- ](?=[^\W\d_]{2})")
 
 Phrase = tuple[str, ...]
 Field = tuple[Sequence[str], Rows]  # distinct texts, and the products that each describes
@@ -43,6 +45,15 @@ def words_of(text: str, language: str = "none") -> Phrase:
     ('men', 'cafe', 'chair')
     """
     return tuple(_analyzer(language).analyze(unicodedata.normalize("NFC", text).translate(APOSTROPHES)))
+
+
+def _joined(text: str, letter: re.Pattern[str]) -> str:
+    return letter.sub(r"\1", text.translate(APOSTROPHES))
+
+
+def _spellings(text: str, language: str) -> set[Phrase]:
+    """“t shirt” and “t-shirt” may each mean one word or two."""
+    return {words_of(spelling, language) for spelling in {text, _joined(text, LOOSE_LETTER)}}
 
 
 @cache
@@ -66,7 +77,7 @@ class WordIndex:
         fields = [_title_tokens(catalog.titles)]
         if not titles_only:
             fields += _descriptions(catalog, existing or Tree.flat(len(catalog)))
-        phrases = [words_of(text, language) for texts, _ in fields for text in texts]
+        phrases = [words_of(_joined(text, HYPHENED_LETTER), language) for texts, _ in fields for text in texts]
         words = sorted(set(chain.from_iterable(phrases)))
         position = dict(zip(words, count()))
         in_text = Rows.from_pairs(
@@ -82,12 +93,15 @@ class WordIndex:
         """Per text, the products that have all its words. Each group of `synonyms` lists phrases that mean the same."""
         alternatives: dict[Phrase, set[Phrase]] = defaultdict(set)
         for group in synonyms:
-            phrases = {words_of(text, self.language) for text in group} - {()}
+            phrases = {phrase for text in group for phrase in _spellings(text, self.language)} - {()}
             for phrase in phrases:
                 alternatives[phrase] |= phrases
         longest = max(map(len, alternatives), default=1)
-        searches = (_parts(words_of(text, self.language), alternatives, longest) for text in texts)
-        found = [_intersection([self._with_any(part) for part in parts]) for parts in searches]
+
+        def with_all(words: Phrase) -> Ints:
+            return _intersection([self._with_any(part) for part in _parts(words, alternatives, longest)])
+
+        found = [reduce(np.union1d, map(with_all, _spellings(text, self.language))) for text in texts]
         return Rows(offsets_of([len(products) for products in found]), np.concatenate([*found, np.empty(0, np.int32)]))
 
     def _with_any(self, phrases: set[Phrase]) -> Ints:

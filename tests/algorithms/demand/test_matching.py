@@ -55,7 +55,14 @@ def test_synonyms_match_each_other_also_as_phrases():
     catalog = catalog_of("Red T-shirt", "Red tee", "Red shirt", "Blue tee")
     synonyms = [["t shirt", "tees"]]
     assert matched(catalog, "red tee", synonyms) == matched(catalog, "t-shirts red", synonyms) == [0, 1]
-    assert matched(catalog, "red shirt", synonyms) == [0, 2]
+    assert matched(catalog, "red shirt", synonyms) == [2]
+
+
+def test_a_letter_and_a_hyphen_make_a_word_of_their_own():
+    catalog = catalog_of("Men's T-shirt", "Tshirt", "T Shirt", "Men's Shirt", "Vitamin C serum")
+    assert matched(catalog, "t-shirts") == matched(catalog, "t shirt") == [0, 1, 2]
+    assert matched(catalog, "men's shirts") == [3]
+    assert matched(catalog, "vitamin c serum") == [4]
 
 
 def test_short_attribute_values_match_but_prose_flags_and_numbers_do_not():
