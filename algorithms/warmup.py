@@ -52,7 +52,7 @@ def _publish(shop: Problem) -> object:
     cluster(title_vectors(shop.catalog.titles), np.ones(4), 2)
     tree = finish(Tree.flat(len(shop.catalog)), shop, BuildSettings(page_size=1))
     tree = finish(tree.with_homes(tree.homes.values[1:], tree.homes.owners()[1:]), shop, BuildSettings(max_children=1))
-    return carry_over(tree, ["retired", *shop.catalog.ids[1:]], shop.catalog)
+    return carry_over(tree, ["retired", *shop.catalog.ids[1:]], shop.catalog, shop.sets)
 
 
 STEPS: list[Callable[[Problem], object]] = [

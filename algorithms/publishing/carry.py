@@ -5,19 +5,21 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from algorithms.arrays import Flags, Floats, Ints, Longs, Objects
+from algorithms.arrays import Flags, Floats, Ints, Longs, Objects, Rows, flags_of, offsets_of
 from algorithms.catalog import Catalog
-from algorithms.demand.coverage import measure
+from algorithms.demand.coverage import Coverage, measure
 from algorithms.demand.sets import Sets
+from algorithms.demand.similarity import SCALE, scaled_thresholds
 from algorithms.problem import Problem
 from algorithms.publishing.clues import Clues
+from algorithms.publishing.holding import hold_covers
 from algorithms.publishing.neighbours import nearest, vote
 from algorithms.rules import satisfied
 from algorithms.settings import Yardstick
 from algorithms.tree import ROOT, Tree
 
 NEIGHBOURS = 12
-NEARLY_COVERED = 0.6  # covers are often tight, so retired products alone may have broken them
+NEARLY_COVERED = 0.75  # of the threshold: covers are often tight, so retired products alone may have broken them
 ALIKE = 0.5  # the cosine below which even the nearest product is weak evidence
 SURE = 0.6  # the confidence below which a placement is queued for review
 BY_SEARCHES = 0.9  # the confidence that a covered search gives
@@ -40,79 +42,116 @@ class Carried:
 
 
 def carry_over(
-    tree: Tree, old_ids: Sequence[str], catalog: Catalog, sets: Sets | None = None, max_branches: int = 1
+    tree: Tree, old_ids: Sequence[str], catalog: Catalog, sets: Sets | None = None, yardstick: Yardstick | None = None
 ) -> Carried:
     """Products keep their homes, by id. A new one goes where the searches that find it are covered, beside the
-    products most like it, and never against a rule or into a locked category. `sets` are over the newer catalog.
+    products most like it, unless a cover needs it elsewhere. It never goes against a rule or into a locked category.
+    `sets` are over the newer catalog.
     """
+    yardstick = yardstick or Yardstick()
     renumbered = catalog.packed_ids.positions(old_ids)
     retired = [old_ids[product] for product in np.flatnonzero(renumbered < 0).tolist()]
     homes = tree.own.renumbered(renumbered).transposed(len(catalog))
     owners = homes.owners()
-    homes = homes.keep(np.arange(len(owners)) - homes.offsets[owners] < catalog.bounds(max_branches)[owners])
+    homes = homes.keep(np.arange(len(owners)) - homes.offsets[owners] < catalog.bounds(yardstick.max_branches)[owners])
     known = replace(tree, own=homes.transposed(len(tree)), product_count=len(catalog))
     new = np.flatnonzero(homes.sizes == 0).astype(np.int32)
-    categories, confidence, reasons = _place(known, Clues(Problem(catalog, sets or Sets.none())), new)
+    categories, confidence, reasons = _place(known, Clues(Problem(catalog, sets or Sets.none())), new, yardstick)
     carried = known.with_homes(np.append(homes.values, categories), np.append(homes.owners(), new))
     return Carried(carried, retired, new, tree.labels.ids[categories], confidence, reasons)
 
 
-def _place(tree: Tree, clues: Clues, new: Ints) -> tuple[Ints, Floats, Objects]:
+def _place(tree: Tree, clues: Clues, new: Ints, yardstick: Yardstick) -> tuple[Ints, Floats, Objects]:
     """The tree holds all products but the new ones."""
     if not len(new):
         return new, np.zeros(0), np.zeros(0, object)
-    old = np.flatnonzero(tree.homes.sizes).astype(np.int32)
-    branches, branch_of = _by_searches(tree, clues, old, new)
-    proposed, confidence = _by_likeness(tree, clues, old, new, branches, branch_of)
-    homes = _by_rules(tree, clues.problem.catalog, new, proposed)
+    sets, catalog, searches = clues.problem.sets, clues.problem.catalog, clues.searches.take(new)
+    coverage = _former_covers(tree, sets, yardstick)
+    found = searches.among(coverage.covered)
+    branches = _by_searches(tree, coverage, found)
+    proposed, confidence, alike = _by_likeness(tree, clues, new, branches, coverage)
+    homes = _by_rules(tree, catalog, new, proposed)
+    if coverage.covered.any():
+        options = _options(tree, catalog, new, homes, alike, Rows(found.offsets, coverage.category[found.values]))
+        homes = hold_covers(tree, sets, coverage, yardstick, searches, options)
     ruled = tree.labels.rules.astype(bool)
-    found = (branches != ROOT) & (homes >= branches) & (homes < tree.end[branches])
-    confidence = np.where(found, np.maximum(confidence, BY_SEARCHES), confidence)
+    wanted = _within(tree, homes[found.owners()], coverage.category[found.values])
+    searched = flags_of(found.owners()[wanted], len(new))
     confidence[(homes != proposed) & ~ruled[homes]] = 0
+    confidence[searched] = confidence[searched].clip(BY_SEARCHES)
     confidence[tree.path_sums(ruled)[homes] == tree.depth[homes]] = 1
     confidence[homes == ROOT] = 0
-    reasons = np.select([homes == ROOT, ruled[homes], found], ["none", "rule", "searches"], "title")
+    reasons = np.select([homes == ROOT, ruled[homes], searched], ["none", "rule", "searches"], "title")
     return homes, confidence, reasons.astype(object)
 
 
-def _by_searches(tree: Tree, clues: Clues, old: Ints, new: Ints) -> tuple[Ints, Ints]:
-    """Per new product, the category whose path covers the most weight of the searches that find it, or the root.
-    And per category, the nearest at or above it that covers a search.
-    """
-    sets = clues.problem.sets
-    on_old = replace(sets, products=sets.products.keep(np.isin(sets.products.values, old)))
-    coverage = measure(tree, on_old, Yardstick(threshold=NEARLY_COVERED))
-    found = clues.searches.take(new)
-    found = found.keep(coverage.covered[found.values])
+def _within(tree: Tree, categories: Ints, branches: Ints | int) -> Flags:
+    return (categories >= branches) & (categories < tree.end[branches])
+
+
+def _former_covers(tree: Tree, sets: Sets, yardstick: Yardstick) -> Coverage:
+    """How the sets fare among the products that stay. The root covers none here, as it takes any product."""
+    thresholds = scaled_thresholds(sets, yardstick) / SCALE * NEARLY_COVERED
+    on_old = replace(sets, products=sets.products.among(tree.homes.sizes > 0), thresholds=thresholds)
+    coverage = measure(tree, on_old, replace(yardstick, similarity=yardstick.similarity.replace("exact", "jaccard")))
+    return replace(coverage, covered=coverage.covered & (coverage.category != ROOT))
+
+
+def _by_searches(tree: Tree, coverage: Coverage, found: Rows) -> Ints:
+    """Per new product, the category whose path covers the most weight of the searches that have `found` it."""
     # Sorted by product and then in preorder, so a category's descendants follow it.
     starts = found.owners().astype(np.int64) * len(tree)
     categories = coverage.category[found.values]
     order = np.argsort(starts + categories)
-    starts, categories, weights = starts[order], categories[order], sets.weights[found.values[order]] + 1e-6
+    starts, categories, weights = starts[order], categories[order], coverage.weights[found.values[order]] + 1e-6
     ends = np.searchsorted(starts + categories, starts + tree.end[categories])
     on_path = np.cumsum(weights - np.bincount(ends, weights, len(ends) + 1)[:-1])
     best = np.lexsort((on_path, starts))
-    branches = np.zeros(len(new), np.int32)
+    branches = np.zeros(len(found), np.int32)
     branches[starts[best] // len(tree)] = categories[best]
-    return branches, tree.nearest(np.isin(np.arange(len(tree)), coverage.category[coverage.covered]))
+    return branches
 
 
-def _by_likeness(
-    tree: Tree, clues: Clues, old: Ints, new: Ints, branches: Ints, branch_of: Ints
-) -> tuple[Ints, Floats]:
-    """The most alike products vote for their homes: in a branch, only for those that no other search defines."""
+def _by_likeness(tree: Tree, clues: Clues, new: Ints, branches: Ints, coverage: Coverage) -> tuple[Ints, Floats, Ints]:
+    """The most alike products vote for their homes: in a branch, only for those that no other search defines.
+
+    Returns the winners, the confidence in them, and a row of the neighbours' homes per product.
+    """
+    old = np.flatnonzero(tree.homes.sizes)
     if not len(old):
-        return branches, np.zeros(len(new))
-    vectors = clues.vectors
-    neighbours, cosines = nearest(vectors[new], vectors[old], NEIGHBOURS)
-    homes = tree.homes.values[tree.homes.offsets[old[neighbours]]]
+        return branches, np.zeros(len(new)), branches[:, None]
+    neighbours, cosines = nearest(clues.vectors[new], clues.vectors[old], NEIGHBOURS)
+    homes = np.where(cosines > 0, tree.homes.firsts()[old[neighbours]], branches[:, None])
+    branch_of = tree.nearest(flags_of(coverage.category[coverage.covered], len(tree)))
     cosines = cosines * ((branch_of[homes] == branches[:, None]) | (branches[:, None] == ROOT))
     winners, agreement = vote(homes, cosines)
-    return np.where(cosines.any(axis=1), winners, branches), agreement * np.minimum(cosines.max(axis=1) / ALIKE, 1)
+    confidence = agreement * np.minimum(cosines.max(axis=1) / ALIKE, 1)
+    return np.where(cosines.any(axis=1), winners, branches), confidence, homes
+
+
+def _options(tree: Tree, catalog: Catalog, new: Ints, homes: Ints, alike: Ints, covers: Rows) -> Rows:
+    """Per new product, where it could live, best first: its home, those of the products like it, the categories of
+    its searches, and those above its home. One that a rule has placed stays.
+    """
+    columns = [homes, *alike.T]
+    above = [homes]
+    while above[-1].any():
+        above.append(tree.parent[above[-1]].clip(ROOT))
+    each = np.arange(len(new))
+    owners = np.concatenate([*[each] * len(columns), covers.owners(), *[each] * len(above)])
+    options = np.concatenate([*columns, covers.values, *above])
+    free = (options != ROOT) & ~tree.labels.rules.astype(bool)[homes[owners]]
+    distinct = np.unique(owners.astype(np.int64) * len(tree) + options, return_index=True)[1]
+    distinct = np.sort(distinct[free[distinct] | (distinct < len(new))])
+    distinct = distinct[np.argsort(owners[distinct], kind="stable")]
+    owners, options = owners[distinct], options[distinct]
+    return Rows(offsets_of(np.bincount(owners)), _by_rules(tree, catalog, new[owners], options))
 
 
 def _by_rules(tree: Tree, catalog: Catalog, new: Ints, proposed: Ints) -> Ints:
     """Walk each product toward its proposed home. Where that way is barred or ends, it follows the rules it meets."""
+    if not (tree.frozen.any() or tree.labels.rules.astype(bool).any()):
+        return proposed
     homes = np.zeros(len(new), np.int32)
     pending = [(ROOT, np.arange(len(new)))]
     while pending:
@@ -124,7 +163,7 @@ def _by_rules(tree: Tree, catalog: Catalog, new: Ints, proposed: Ints) -> Ints:
                 rule = tree.labels.rules[child]
                 if not len(here) or not (heading or rule):
                     continue
-                enters = (proposed[here] >= child) & (proposed[here] < tree.end[child]) | (not heading)
+                enters = _within(tree, proposed[here], child) | (not heading)
                 if rule and enters.any():
                     enters[enters] = satisfied(rule, catalog, new[here[enters]])
                 if enters.any():

@@ -72,7 +72,7 @@ def carry_tree(
     project, tree, products = dataset.project, tree_of(source), None
     if dataset.catalog != source.dataset.catalog:
         old, problem = source.dataset.catalog.load(), problem_of(project, dataset)
-        carried = carry_over(tree, old.ids, problem.catalog, problem.sets, yardstick_of(project).max_branches)
+        carried = carry_over(tree, old.ids, problem.catalog, problem.sets, yardstick_of(project))
         tree, new = carried.tree, problem.catalog.take(carried.products)
         if len(new) or carried.retired:
             summary += f": {len(new):,} new products placed, {len(carried.retired):,} retired"

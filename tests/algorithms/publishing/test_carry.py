@@ -5,10 +5,12 @@ from scipy import sparse
 
 from algorithms.arrays import Rows, objects
 from algorithms.catalog import Attribute, Catalog
+from algorithms.demand.coverage import measure
 from algorithms.demand.sets import Sets
 from algorithms.publishing.carry import carry_over
 from algorithms.publishing.neighbours import nearest
 from algorithms.rules import Rule
+from algorithms.settings import Yardstick
 from algorithms.tree import Labels, Lock, Tree
 from tests.oracles import random_tree
 
@@ -31,7 +33,7 @@ def test_products_keep_their_homes_by_id_and_the_retired_are_listed():
     for _ in range(50):
         tree = random_tree(rng, branches=2)
         newer = [f"P{number}" for number in rng.permutation(16)[: rng.integers(1, 16)]]
-        carried = carry_over(tree, ids, Catalog.of_ids(newer), max_branches=2)
+        carried = carry_over(tree, ids, Catalog.of_ids(newer), yardstick=Yardstick(max_branches=2))
         carried.tree.validate()
         assert carried.retired == [product for product in ids if product not in newer]
         assert [newer[product] for product in carried.products] == [each for each in newer if each not in ids]
@@ -48,6 +50,25 @@ def test_the_heaviest_covered_search_outranks_the_title():
     sets = Sets.of(["lighting", "tools"], Rows.from_lists([[2, 3, 4], [0, 1, 4]]), [9, 1])
     carried = carry_over(TREE, list(OLD), catalog_of(OLD | {"n": "Acme Cordless Drill"}), sets)
     assert placed(carried) == [("Lamps", "searches", False)]
+
+
+def test_a_new_product_that_would_break_a_cover_stays_beside_it():
+    tree = Tree.assemble(
+        [-1, 0, 1, 0], Rows.from_lists([[], [], [0, 1], [2, 3]]), 4, Labels.named(["All", "Tools", "Drills", "Lamps"])
+    )
+    catalog = catalog_of(OLD | {"n": "Acme Cordless Drill"})
+    assert placed(carry_over(tree, list(OLD), catalog)) == [("Drills", "title", False)]
+    sets = Sets.of(["drills"], Rows.from_lists([[0, 1]]))
+    assert placed(carry_over(tree, list(OLD), catalog, sets)) == [("Tools", "title", True)]
+
+
+def test_new_products_are_shared_out_so_that_a_lighter_cover_holds_too():
+    titles = {f"d{n}": "Drill" for n in range(8)} | {"l1": "Lamp", "l2": "Lamp"}
+    tree = Tree.assemble([-1, 0, 0], Rows.from_lists([[], range(8), [8, 9]]), 10, TREE.labels)
+    sets = Sets.of(["tools", "lighting"], Rows.from_lists([[*range(8), 10, 11], [8, 9, 10]]), [9, 1])
+    carried = carry_over(tree, list(titles), catalog_of(titles | {"n1": "Drill", "n2": "Drill"}), sets)
+    assert placed(carried) == [("Lamps", "searches", False), ("Drills", "searches", False)]
+    assert measure(carried.tree, sets, Yardstick()).score == 1
 
 
 def test_a_rule_outranks_the_title():
