@@ -16,6 +16,7 @@ from algorithms.publishing.wording import name_key
 from algorithms.settings import BuildSettings
 from algorithms.tree import ROOT, Tree
 
+STAGE = "Comparing each product with its neighbours"
 KINDS = {
     "odd-products": "Products unlike their neighbours",
     "odd-category": "Subcategories unlike their neighbours",

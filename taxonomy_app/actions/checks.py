@@ -21,8 +21,7 @@ def start_checks(revision: Revision, author: User | None) -> Job:
 
 def run_checks(job: Job, progress: Progress) -> Commit:
     revision = revision_for(job)
-    progress("Comparing each product with its neighbours", 0)
-    result = {"version": revision.number, "key": inspection_key(revision), "findings": inspect(revision)}
+    result = {"version": revision.number, "key": inspection_key(revision), "findings": inspect(revision, progress)}
 
     def commit() -> dict[str, Any]:
         with locked_tree(revision.taxonomy) as taxonomy:

@@ -13,15 +13,11 @@ from algorithms.editing.patches import Patch
 from algorithms.editing.rerun import rerun
 from algorithms.problem import Progress
 from algorithms.settings import BuildSettings
-from algorithms.tree import Tree
 from taxonomy_app.actions.history import draft_revision, editable_base, revision_for
 from taxonomy_app.actions.locking import locked_tree
 from taxonomy_app.errors import Stale
 from taxonomy_app.files.arrays import pack
-from taxonomy_app.jobs.lifecycle import claim
 from taxonomy_app.jobs.queue import Commit, enqueue
-from taxonomy_app.jobs.reporter import Reporter
-from taxonomy_app.jobs.runner import run
 from taxonomy_app.models import Job, Proposal, Revision, Taxonomy
 from taxonomy_app.reports.outline import having_words
 from taxonomy_app.reports.problem import problem_of
@@ -30,7 +26,6 @@ from taxonomy_app.reports.trees import tree_of
 from taxonomy_app.reports.uncovered import SourceName, asked_set, case_of
 
 SHORT_RUN = 150_000  # products: up to this many, a re-run does not queue behind builds
-TINY_RUN, SLOW_TO_LOAD = 20_000, 300_000  # products, of the subtree and of the catalog
 
 
 def start_rerun(
@@ -52,13 +47,7 @@ def start_rerun(
     }
     short = int(tree.sizes[node]) <= SHORT_RUN and settings.effort != "thorough"
     title = f"Re-run “{tree.labels.names[node]}”"
-    with transaction.atomic():  # so that no worker hears of the job before it is claimed here
-        job = enqueue(base.taxonomy.project, author, title, propose, arguments, short=short, stoppable=True)
-        claimed = claim(job.pk) if _quicker_here(tree, node, settings) else None
-    if claimed:
-        run(claimed, Reporter(claimed))
-        job.refresh_from_db()
-    return job
+    return enqueue(base.taxonomy.project, author, title, propose, arguments, short=short, stoppable=True)
 
 
 def raise_and_rerun(base: Revision, author: User | None, search: str, source: SourceName = "search") -> Job:
@@ -105,12 +94,6 @@ def accept(proposal: Proposal, base: Revision, author: User | None) -> Revision:
 
 def discard(proposal: Proposal) -> None:
     proposal.delete()
-
-
-def _quicker_here(tree: Tree, node: int, settings: BuildSettings) -> bool:
-    """Whether a worker would take longer to load the data, which this process has at hand, than to do the run."""
-    light = settings.effort == "quick" and settings.algorithm in (None, "demand", "attribute")
-    return light and tree.product_count >= SLOW_TO_LOAD and int(tree.sizes[node]) <= TINY_RUN
 
 
 def _remember(taxonomy: Taxonomy, proposal: Proposal) -> None:

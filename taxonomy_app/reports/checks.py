@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from algorithms.checks import KINDS, check
+from algorithms.problem import Progress, silent
 from algorithms.settings import BuildSettings
 from algorithms.tree import ROOT
 from taxonomy_app.caching import Cache
@@ -52,7 +53,7 @@ def findings_on(revision: Revision) -> Findings | None:
     return Findings(_by_kind(standing), kept.version, kept.key == key)
 
 
-def inspect(revision: Revision) -> list[Plain]:
+def inspect(revision: Revision, progress: Progress = silent) -> list[Plain]:
     catalog = problem_of(revision.taxonomy.project, revision.dataset).catalog
     return [
         {
@@ -62,7 +63,7 @@ def inspect(revision: Revision) -> list[Plain]:
             "examples": [catalog.titles[product] for product in finding.products[:EXAMPLES]],
             "suggestion": finding.suggestion_id,
         }
-        for finding in check(tree_of(revision), catalog, _limits(revision))
+        for finding in check(tree_of(revision), catalog, _limits(revision), progress)
     ]
 
 

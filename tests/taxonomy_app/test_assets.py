@@ -1,4 +1,5 @@
 import gzip
+from pathlib import Path
 
 import pytest
 from django.contrib.staticfiles.finders import find
@@ -10,8 +11,7 @@ from taxonomy_app.assets import fingerprint
 @pytest.mark.parametrize("name", ["js/app.js", "htmx-2.min.js"])
 def test_a_static_file_is_compressed_and_kept_for_good(client, db, name):
     response = client.get(static(name), headers={"Accept-Encoding": "gzip"})
-    with open(find(name), "rb") as file:
-        assert gzip.decompress(b"".join(response)) == file.read()
+    assert gzip.decompress(b"".join(response)) == Path(find(name)).read_bytes()
     assert "immutable" in response["Cache-Control"]
 
 

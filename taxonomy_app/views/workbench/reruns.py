@@ -5,7 +5,6 @@ from django.shortcuts import get_object_or_404
 from django.urls import path
 from django.views.decorators.http import require_POST
 
-from algorithms.errors import Refused
 from taxonomy_app.access import TREE
 from taxonomy_app.actions import reruns
 from taxonomy_app.actions.history import editable_base
@@ -41,7 +40,9 @@ def accept(request: Request, project: Project, tree: Taxonomy, proposal_id: int)
     base = editable_base(tree, valid(BasedSerializer, request.POST)["base"])  # the price on screen is against it
     reruns.accept(get_object_or_404(proposals_of(tree), pk=proposal_id), base, request.user)
     tree.refresh_from_db(fields=["head", "runs"])
-    return edited(Screen(request, tree))
+    screen = Screen(request, tree)
+    screen.unfold = True
+    return edited(screen)
 
 
 @project_view()
@@ -52,8 +53,6 @@ def discard(request: Request, project: Project, tree: Taxonomy, proposal_id: int
 
 
 def _watching(screen: Screen, job: Job) -> HttpResponse:
-    if job.error:
-        raise Refused(job.error)
     screen.change({"category": job.arguments["category"], "tab": "rerun"})
     return redrawn(screen, "outline", "category")
 

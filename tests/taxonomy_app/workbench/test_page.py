@@ -5,7 +5,6 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from taxonomy_app.actions import reruns
 from taxonomy_app.models import Comment, Proposal
 from taxonomy_app.reports import swaps
 from taxonomy_app.reports.trees import live_revision
@@ -41,6 +40,47 @@ def test_the_page_opens_the_way_to_the_selected_category_and_nothing_else(desk, 
 @pytest.mark.parametrize("query", ["category=x", "category=999", "tab=nothing", "page=-1", "find=%00", "words=%ff"])
 def test_a_mangled_address_still_opens(desk, as_editor, query):
     assert as_editor.get(f"{desk.url()}?{query}").status_code == 200
+
+
+def test_the_selected_category_shows_its_subcategories_on_opening_and_after_a_split(desk, as_editor, htmx):
+    assert "Boots" in listed(as_editor.get(desk.url(), {"category": desk["Footwear"]}))
+    response = htmx("post", "workbench-edit", "split_by_attribute", category=desk["Boots"], attribute="brand")
+    assert "Alder" in listed(response)
+
+
+def test_the_root_sums_up_what_is_won_and_lost_on_the_live_tree(desk, as_viewer):
+    live = desk.state.coverage
+    desk.edit("cover", search="alder shirts")
+    desk.edit("delete", category=desk["Boots"])
+    summary = as_viewer.get(desk.url()).context["category"]["summary"]
+    assert summary.live == (pytest.approx(live.score), live.covered.sum())
+    assert summary.standing == (pytest.approx(live.score + (80 - 100) / 565), live.covered.sum())
+    assert [(match.text, share) for match, share in summary.wins] == [("alder shirts", pytest.approx(80 / 565))]
+    assert summary.lost == ["boots"]
+
+
+def test_a_category_is_split_by_words_that_nobody_searched_for(desk, htmx):
+    offered = htmx("get", "workbench-dialog", "split_by_search", category=desk["Footwear"], find="cedar sandals")
+    assert re.search(r"Your own words.*4 products", offered.text, re.DOTALL)
+    htmx("post", "workbench-edit", "split_by_search", category=desk["Footwear"], search="cedar sandals")
+    assert desk.own("Cedar sandals") == ["S45", "S46", "S47", "S48"]
+    assert "finds no product" in toast(
+        htmx("post", "workbench-edit", "split_by_search", category=desk.root, search="?")
+    )
+
+
+@pytest.mark.parametrize("asked", [{"search": "red jackets"}, {"search": "brand: Alder", "source": "attribute"}])
+@pytest.mark.parametrize("change", [{"ignored": "true"}, {"threshold": "0.1"}])
+def test_letting_one_off_is_taken_back_in_the_same_place(htmx, asked, change):
+    def offers_to_restore(**query):
+        return f"Restore {asked['search']}" in htmx("get", "workbench", **asked | query).text
+
+    htmx("post", "workbench-override", **asked, **change)
+    assert offers_to_restore()
+    assert offers_to_restore(search="")
+    htmx("post", "workbench-restore", **asked)
+    assert not offers_to_restore()
+    assert "Cover this" in htmx("get", "workbench", **asked).text
 
 
 def test_a_link_redraws_only_its_own_pane_and_keeps_the_rest_of_the_address(desk, htmx):
@@ -198,13 +238,6 @@ def test_the_rerun_form_takes_many_searches_and_single_ones(desk, htmx, run_jobs
         (None, "red", 3, None),
         ("red shirts", "", None, 7),
     ]
-
-
-def test_a_small_rerun_in_a_large_catalog_needs_no_worker(desk, htmx, monkeypatch):
-    monkeypatch.setattr(reruns, "SLOW_TO_LOAD", 60)
-    shown = f"category={desk['Clothing']}"
-    assert "Allow more levels" in toast(htmx("post", "workbench-rerun", shown=shown, effort="quick", max_depth=1))
-    assert "Searches gained" in htmx("post", "workbench-rerun", shown=shown, effort="quick").text
 
 
 def test_a_rerun_of_a_category_that_is_gone_does_not_fall_on_the_whole_tree(desk, htmx):
