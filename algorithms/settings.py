@@ -15,7 +15,7 @@ ALGORITHMS = {
     "cct": "CCT (Avron et al.)",
     "ic-q": "Cluster products by searches (IC-Q)",
     "ic-s": "Cluster products by titles (IC-S)",
-    "existing": "Today’s tree",
+    "existing": "Live tree",
     "attribute-exact": "From attributes, exact",
     "gencat": "GENCAT (Sung et al.)",
     "c45": "C4.5",
@@ -101,10 +101,18 @@ class BuildSettings(Yardstick):
     )
     effort: str = setting("standard", "Effort", "More effort takes longer and finds a better tree.", choices=EFFORTS)
     stay_close: float = setting(
-        0.0, "Stay close to today’s tree", "The share of the weight given to today’s categories.", low=0, high=1
+        0.0,
+        "Stay close to the live tree",
+        "From 0 to 1: the share of the weight that goes to its categories.",
+        low=0,
+        high=1,
     )
     attribute_share: float = setting(
-        0.0, "Follow attribute values", "The share of the weight given to values such as a brand.", low=0, high=1
+        0.0,
+        "Follow attribute values",
+        "From 0 to 1: the share of the weight that goes to values, such as a brand.",
+        low=0,
+        high=1,
     )
     metric: str | None = setting(
         None,
@@ -114,7 +122,7 @@ class BuildSettings(Yardstick):
     )
     top_levels: int | None = setting(
         None,
-        "Levels kept from today’s tree",
+        "Levels kept from the live tree",
         "A tree from attributes starts beneath them. By default all. 0 starts afresh.",
         low=0,
         high=1000,

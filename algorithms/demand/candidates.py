@@ -22,7 +22,7 @@ VALUE_SEPARATOR, PATH_SEPARATOR = ": ", " > "
 def with_candidates(problem: Problem, settings: BuildSettings) -> Problem:
     """The searches, followed by the candidates of each source, weighted to the share that the settings give it."""
     if settings.attribute_share + settings.stay_close > 1:
-        raise Refused("The shares for today’s tree and for attribute values add up to more than the whole weight.")
+        raise Refused("The shares for the live tree and for attribute values add up to more than the whole weight.")
     sources = []
     if settings.attribute_share:
         sources.append((attribute_candidates(problem.catalog, problem.importance), settings.attribute_share))

@@ -49,7 +49,7 @@ class Preparation(Settings):
     max_spread: int = setting(
         10,
         "Most departments",
-        "Remove a search spread over more of today’s top categories. 0 means any.",
+        "Remove a search spread over more of the live tree’s top categories. 0 means any.",
         low=0,
         high=10**6,
     )

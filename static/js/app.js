@@ -29,9 +29,16 @@ document.addEventListener("htmx:responseError", ({ detail: { xhr } }) => {
 });
 
 // Once told to leave the page, a poll must end: its next answer would start the navigation over.
-document.addEventListener("htmx:beforeOnLoad", ({ target, detail: { xhr } }) => {
-  if (!xhr.getResponseHeader("HX-Redirect") && !xhr.getResponseHeader("HX-Refresh")) return;
-  target.addEventListener("htmx:beforeRequest", (event) => event.preventDefault());
+// A job's result takes the job's place in the history, or the back button would only lead to the result again.
+document.addEventListener("htmx:beforeOnLoad", (event) => {
+  const { target, detail: { xhr } } = event;
+  const next = xhr.getResponseHeader("HX-Redirect");
+  if (!next && !xhr.getResponseHeader("HX-Refresh")) return;
+  target.addEventListener("htmx:beforeRequest", (poll) => poll.preventDefault());
+  if (next && target.matches(".job")) {
+    event.preventDefault();
+    location.replace(next);
+  }
 });
 
 document.addEventListener("htmx:sendError", () => toast("The server cannot be reached.", "error"));

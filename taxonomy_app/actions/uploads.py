@@ -26,11 +26,20 @@ Kind, State = Upload.Kind, Upload.State
 
 def store_upload(project: Project, author: User | None, kind: str, file: File) -> Upload:
     """Keep a file for its preview, to be read as the last one of its kind was. The project's data stays as it is."""
+    if not file.size:
+        raise Refused(f"{file.name} is empty. Export it again.")
     if file.size > MAX_BYTES:
         raise Refused(f"{file.name} is larger than the limit of {MAX_BYTES // 2**20:,} MB.")
-    last = project.uploads.filter(kind=kind).exclude(state=State.PENDING).order_by("pk").last()
-    options = Options.from_json(last.options).remembered() if last else Options()
-    return project.uploads.create(kind=kind, name=str(file.name), file=file, author=author, options=options.to_json())
+    options = _remembered(project, kind)
+    return project.uploads.create(kind=kind, name=str(file.name), file=file, author=author, options=options)
+
+
+def change_kind(upload: Upload, kind: str) -> Upload:
+    """Put right a file that was uploaded as the wrong kind of data."""
+    waiting = upload.project.uploads.filter(pk=upload.pk, state=State.PENDING)
+    if not waiting.update(kind=kind, options=_remembered(upload.project, kind)):
+        raise Refused(f"{upload} has been imported. Upload it again to use it as another kind of data.")
+    return _find(upload.project, upload.pk)
 
 
 def start_import(
@@ -102,6 +111,11 @@ def set_aside(project: Project, author: User | None, paths: Sequence[str], url: 
         project.set_aside = list(dict.fromkeys(filter(None, map(str.strip, paths))))
         project.save(update_fields=["set_aside"])
         return start_refresh(project, author, "Change which collections are set aside", url)
+
+
+def _remembered(project: Project, kind: str) -> dict[str, Any]:
+    last = project.uploads.filter(kind=kind).exclude(state=State.PENDING).order_by("pk").last()
+    return (Options.from_json(last.options).remembered() if last else Options()).to_json()
 
 
 def _find(project: Project, upload_id: int) -> Upload:

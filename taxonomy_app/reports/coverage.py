@@ -18,7 +18,7 @@ from taxonomy_app.reports.problem import no_results, results_source
 from taxonomy_app.reports.trees import state_of
 from taxonomy_app.reports.uncovered import SourceName, cases, row_of, sets_of
 
-SOURCES = {"search": "Searches", "existing": "Today’s categories", "attribute": "Attribute values"}
+SOURCES = {"search": "Searches", "existing": "Live tree’s categories", "attribute": "Attribute values"}
 STATUSES = {"all": "All", "covered": "Covered", "uncovered": "Uncovered"}
 FIGURES = ("weight", "products", "similarity", "precision", "recall", "missing", "extra")
 SORTS = [sign + column for column in ("text", "category", *FIGURES) for sign in ("", "-")]  # "-" is descending

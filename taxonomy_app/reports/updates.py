@@ -22,8 +22,8 @@ RENEWABLE = (Upload.Kind.CATALOG, Upload.Kind.QUERIES, Upload.Kind.RESULTS)
 ONE_UPDATE = timedelta(days=30)  # a newer catalog and a newer log this close together belong to one update
 REASONS = {
     "rule": "It meets the category’s rule",
-    "searches": "It matches the same searches",
-    "title": "Its title is like the others",
+    "searches": "It matches the searches covered here",
+    "title": "Its title is closest to those here",
     "none": "Nothing similar was found",
 }
 

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from dataclasses import asdict
 from typing import Any
 
-from taxonomy_app.files.reading import File, Reading
+from taxonomy_app.files.reading import File, Preview, Reading
+from taxonomy_app.files.reading.vocabulary import ANY_ID, QUERY_BY_NAME, TITLE_BY_NAME, key_of, matches
 from taxonomy_app.models import Upload
 from taxonomy_app.reports.datasets import uploads_in_use
 
@@ -27,6 +28,21 @@ def suggested_kinds(upload: Upload, held: Sequence[str]) -> list[str]:
     replaced_files = {other.file.name for other in in_use if other.kind == upload.kind}
     taken = {other.kind for other in in_use if other.file.name not in replaced_files}
     return [kind for kind in held if kind not in taken]
+
+
+def likelier_kind(upload: Upload, seen: Preview) -> Upload.Kind | None:
+    """What the file is, if its columns say that it was uploaded in the wrong place."""
+    keys = [key_of(column.name) for column in seen.columns]
+    searches, ids, titles = (
+        any(matches(names, key) for key in keys) for names in (QUERY_BY_NAME, ANY_ID, TITLE_BY_NAME)
+    )
+    if upload.state != Upload.State.PENDING:
+        return None
+    if searches and not ids and not titles and upload.kind != Upload.Kind.QUERIES:
+        return Upload.Kind.QUERIES
+    if ids and titles and not searches and upload.kind in (Upload.Kind.QUERIES, Upload.Kind.RESULTS):
+        return Upload.Kind.CATALOG
+    return None
 
 
 def likely_combined(upload: Upload) -> bool:

@@ -21,6 +21,14 @@ def number(value: float | None) -> str:
     return f"{value:,.0f}" if value == round(value) or abs(value) >= 1000 else f"{value:,.2f}"
 
 
+@register.filter
+def path_end(path: str, length: int) -> str:
+    """A path of categories that is too long loses its start, since its end says the most."""
+    steps = path.split(" > ")
+    endings = (" > ".join(["…"] * (start > 0) + steps[start:]) for start in range(len(steps)))
+    return next((ending for ending in endings if len(ending) <= length), steps[-1])
+
+
 @register.simple_tag
 def delta(change: float | None, kind: str = "percent", lower_is_better: bool = False) -> str:
     """A signed change, coloured by whether it is for the better. A share changes by points."""

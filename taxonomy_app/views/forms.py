@@ -27,6 +27,12 @@ class BootstrapField(forms.BoundField):
         return super().build_widget_attrs(attrs, widget) | {"class": " ".join(filter(None, classes))}
 
 
+class PlainNumberInput(forms.NumberInput):
+    def format_value(self, value: Any) -> str | None:
+        shown = super().format_value(value)
+        return shown and shown.removesuffix(".0")
+
+
 class BootstrapRenderer(TemplatesSetting):
     form_template_name = "forms/form.html"
     field_template_name = "forms/field.html"
@@ -75,5 +81,5 @@ def _form_field(setting: Declared) -> forms.Field:
     if setting.kind is str:
         return forms.CharField(**common)
     number = forms.IntegerField if setting.kind is int else forms.FloatField
-    widget = forms.NumberInput({"placeholder": "Automatic"} if setting.optional else {})
+    widget = PlainNumberInput({"placeholder": "Automatic"} if setting.optional else {})
     return number(min_value=about.low, max_value=about.high, widget=widget, **common)  # type: ignore[arg-type]

@@ -26,9 +26,10 @@ from taxonomy_app.views.base import Request, form_page, page_of, project_view
 from taxonomy_app.views.forms import settings_form
 
 BUILD_SECTIONS = {
-    "Method": ["algorithm", "effort", "stay_close", "attribute_share", "metric", "subdivide"],
+    "From searches": ["stay_close", "attribute_share", "subdivide"],
+    "From attributes": ["top_levels", "metric"],
     "Shape": ["max_depth", "max_children", "min_products", "max_categories"],
-    "What counts as a match": list(asdict(Yardstick())),
+    "Yardstick for this build": list(asdict(Yardstick())),
 }
 
 
@@ -43,7 +44,7 @@ class BuildForm(forms.Form):
     start = forms.ModelChoiceField(
         Taxonomy.objects.none(),
         label="Start from",
-        empty_label="Scratch",
+        empty_label="Nothing: build afresh",
         required=False,
         help_text="The new tree keeps its locks and typed names. That tree stays as it is.",
     )
@@ -77,11 +78,16 @@ def demo(request: Request) -> HttpResponse:
 def overview(request: Request, project: Project) -> HttpResponse:
     """Scores load as fragments, since the first look at a large shop has to read all of it."""
     trees, kinds = trees_of(project), set(uploads_in_use(project).values_list("kind", flat=True))
+    facts = project.dataset.facts if project.dataset else {}
+    has_searches, has_built = kinds & {Upload.Kind.QUERIES, Upload.Kind.RESULTS}, trees.filter(live=False).exists()
+    has_baseline = facts.get("categories") and facts.get("with_results")
     context = {
         "page": page_of(request, trees, 10),
-        "facts": project.dataset.facts if project.dataset else {},
-        "has_searches": kinds & {Upload.Kind.QUERIES, Upload.Kind.RESULTS},
-        "has_built": trees.filter(live=False).exists(),
+        "facts": facts,
+        "has_searches": has_searches,
+        "has_built": has_built,
+        "has_baseline": has_baseline,
+        "guided": not (has_searches and (has_built or has_baseline)),
         "jobs": project.jobs.active().order_by("pk"),
         "behind": not caught_up(project),
     }
@@ -144,7 +150,7 @@ def build(request: Request, project: Project) -> HttpResponse:
     )
     if form.is_valid() and settings.is_valid():
         return redirect(start_build(project, request.user, settings.settings(defaults), **form.cleaned_data))
-    listed = {name for names in BUILD_SECTIONS.values() for name in names}
+    listed = {"algorithm", "effort"}.union(*BUILD_SECTIONS.values())
     sections = BUILD_SECTIONS | {"Other": [name for name in settings.fields if name not in listed]}
     context = {
         "form": form,

@@ -10,11 +10,11 @@ from django.views.decorators.http import require_POST, require_safe
 
 from algorithms.errors import Refused
 from taxonomy_app.access import PROJECT
-from taxonomy_app.actions.uploads import remove_upload, set_aside, start_import, store_upload
+from taxonomy_app.actions.uploads import change_kind, remove_upload, set_aside, start_import, store_upload
 from taxonomy_app.files.reading import CHOICES, LABELS, ROLES, Options, Preview, preview
 from taxonomy_app.models import Project, Role, Upload
 from taxonomy_app.reports.datasets import uploads_in_use
-from taxonomy_app.reports.uploads import file_of, likely_combined, suggested_kinds
+from taxonomy_app.reports.uploads import file_of, likelier_kind, likely_combined, suggested_kinds
 from taxonomy_app.views.base import Request, form_page, project_view
 from taxonomy_app.views.forms import valid
 
@@ -23,10 +23,11 @@ HINTS = {
     Kind.CATALOG: "Any table of products, or an export from Shopify, WooCommerce, Magento, Akeneo or Google Merchant.",
     Kind.QUERIES: "What shoppers typed: an export from GA4, Search Console, Matomo or Algolia, a log or a plain list.",
     Kind.RESULTS: "Which products each search returns. Without this, a search matches the products with all its words.",
-    Kind.TREE: "Your shop’s categories today. Not needed if the catalog has a category column.",
+    Kind.TREE: "The categories that your shop has now. Not needed if the catalog has a category column.",
     Kind.POPULARITY: "Sales or views per product. Not needed if the catalog has such a column.",
 }
 
+MOST_UNUSED_SHOWN = 5  # columns
 ONLY_FOR = {
     "platform": [Kind.CATALOG],
     "date_order": [Kind.QUERIES],
@@ -35,9 +36,12 @@ ONLY_FOR = {
 }
 
 
-class FileForm(forms.Form):
+class KindForm(forms.Form):
     kind = forms.ChoiceField(choices=Kind.choices)
-    file = forms.FileField(max_length=255)
+
+
+class FileForm(KindForm):
+    file = forms.FileField(max_length=255, allow_empty_file=True)
 
 
 @project_view()
@@ -70,7 +74,8 @@ def upload(request: Request, project: Project, upload_id: int) -> HttpResponse:
             "upload": upload,
             "imported": in_use.filter(file=upload.file.name),
             "facts": project.dataset.facts if project.dataset else {},
-            "has_built": project.trees.filter(live=False).exists(),
+            "is_update": project.trees.filter(live=False).exists()
+            and project.uploads.filter(kind=upload.kind, state=Upload.State.REPLACED).exists(),
         }
         return render(request, "uploads/account.html", context)
     return render(request, "uploads/preview.html", {"upload": upload})
@@ -86,10 +91,15 @@ def reading(request: Request, project: Project, upload_id: int) -> HttpResponse:
     held = seen.reading.also if seen.reading else ()
     offered = request.POST.getlist("offered")
     ticked = [*request.POST.getlist("also"), *(kind for kind in suggested_kinds(upload, held) if kind not in offered)]
+    columns = [(one, ROLES[upload.kind][one.role], chosen.columns.get(one.name)) for one in seen.columns]
+    unused = [row for row in columns if row[0].role == "ignore" and not row[2]] if seen.reading else []
+    folded = unused if len(unused) > MOST_UNUSED_SHOWN else []
     context = {
         "upload": upload,
         "preview": seen,
-        "columns": [(one, ROLES[upload.kind][one.role], chosen.columns.get(one.name)) for one in seen.columns],
+        "likelier": likelier_kind(upload, seen),
+        "columns": [row for row in columns if row not in folded],
+        "folded": folded,
         "sample": [record.values() for record in seen.reading.sample] if seen.reading else [],
         "roles": ROLES[upload.kind],
         "format": _format_form(upload.kind, seen, chosen),
@@ -108,6 +118,12 @@ def import_upload(request: Request, project: Project, upload_id: int) -> HttpRes
     combine, also = posted.get("combine") == "yes", posted.getlist("also")
     job = start_import(upload, request.user, _options(posted), combine=combine, also=also)
     return render(request, "jobs/progress.html", {"job": job}) if request.htmx else redirect(job)
+
+
+@project_view()
+@require_POST
+def use_as(request: Request, project: Project, upload_id: int) -> HttpResponse:
+    return redirect(change_kind(get_object_or_404(project.uploads, pk=upload_id), **valid(KindForm(request.POST))))
 
 
 @project_view()
@@ -160,5 +176,6 @@ urlpatterns = [
     path(UPLOAD, upload, name="upload"),
     path(UPLOAD + "reading/", reading, name="upload-reading"),
     path(UPLOAD + "import/", import_upload, name="upload-import"),
+    path(UPLOAD + "kind/", use_as, name="upload-kind"),
     path(UPLOAD + "remove/", remove, name="upload-remove"),
 ]

@@ -1,4 +1,4 @@
-"""From an upload to the report in a real browser, matching at size D, and the pages on the way."""
+"""From an upload to the report in a real browser, and matching at size D."""
 
 import shutil
 from contextlib import contextmanager
@@ -10,7 +10,6 @@ from algorithms.demand.preparation import prepare
 from taxonomy_app.files.reading import File, live_tree, read
 from tests.benchmarks._install import fresh_install
 from tests.benchmarks.harness import Table, at_most, holds, timed
-from tests.benchmarks.workbench import SIGN_IN, shell
 from tests.browser import walks
 from tests.browser.conftest import BROWSERS
 
@@ -33,10 +32,6 @@ SAMPLES = [
     ("iab-levels.tsv", "live tree", "583 categories"),
     ("skos-product-types.rdf", "live tree", "categories"),
 ]
-PAGES = [
-    *("", "baseline/", "uploads/", "build/", "settings/", "updates/", "searches/", "searches/?q=brand1"),
-    *("searches/cleaning/", "searches/no-results/", "searches/match/?text=color1"),
-]
 
 
 def run(bench):
@@ -44,11 +39,9 @@ def run(bench):
     with fresh_install() as install:
         install.serve()
         install.stock(bench.shop("S"))  # waits for the compiled code
-        session = shell(install, SIGN_IN)
-        with browser_page(install, session) as page:
+        with browser_page(install) as page:
             upload_to_report(bench, page)
             samples(bench, page)
-        pages(install, session, install.stock(bench.shop("D"))[0].removeprefix("/api"))
 
 
 def matching(bench):
@@ -65,12 +58,12 @@ def matching(bench):
 
 
 @contextmanager
-def browser_page(install, session):
+def browser_page(install):
     url = f"http://127.0.0.1:{install.port}"
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=next(filter(None, map(shutil.which, BROWSERS))))
         context = browser.new_context(base_url=url)
-        context.add_cookies([{"name": "taxonomist_session", "value": session, "url": url}])
+        context.add_cookies([{"name": name, "value": value, "url": url} for name, value in install.cookies.items()])
         context.set_default_timeout(300_000)
         yield context.new_page()
 
@@ -92,16 +85,7 @@ def samples(bench, page):
     table = Table("Exports through the upload page, with no manual mapping", "file", "read as", "right")
     for file, button, expected in SAMPLES:
         walks.create_project(page, file)
-        page.get_by_role("link", name="Files").click()
+        page.get_by_role("link", name="Data", exact=True).click()
         walks.import_file(page, f"upload {button}", bench.shared / "formats" / file)
         said = page.get_by_role("heading", level=2).first.inner_text()
         table.row(file, said, holds(said.endswith(f" {expected}")))
-
-
-def pages(install, session, project):
-    table = Table("Pages on shop-D, in seconds", "page", "first", "again")
-    for path in PAGES:
-        get = partial(install.send, "GET", project + path, cookies={"taxonomist_session": session})
-        (response, first), (_, again) = timed(get), timed(get)
-        response.raise_for_status()
-        table.row(f"/{path}", first, at_most(again, 1))

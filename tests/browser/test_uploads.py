@@ -18,7 +18,7 @@ def test_the_demo_goes_from_upload_to_report(page, check_accessibility):
     check_accessibility()
     walks.confirm_import(page)
     walks.import_file(page, "upload searches", file("searches.csv", demo.searches))
-    page.get_by_role("link", name="score your live tree").click()
+    page.get_by_role("link", name="see your live tree’s score").click()
     expect(page.get_by_role("columnheader", name="Biggest gaps")).to_be_visible()
     check_accessibility()
     walks.build_tree(page)
@@ -67,3 +67,12 @@ def test_a_doubtful_new_product_is_moved_from_the_review_queue(shop, page, check
     expect(page.get_by_text("Nothing waits for review")).to_be_visible()
     page.get_by_role("link", name="New products").click()
     expect(page.get_by_role("row", name="Garden Trampoline")).to_contain_text("Tents")
+
+
+def test_a_double_click_builds_one_tree_and_back_returns_to_the_overview(shop, page):
+    page.goto(shop.get_absolute_url())
+    page.get_by_role("button", name="Build a tree").dblclick()
+    walks.await_job(page, page.get_by_role("tree"))
+    assert shop.jobs.filter(title="Build a tree").count() == 1
+    page.go_back()
+    expect(page.get_by_role("heading", name=shop.name)).to_be_visible()

@@ -223,3 +223,26 @@ def test_the_api_previews_a_file_that_cannot_be_read(api_viewer, project):
     preview = api_viewer.post(at("api-upload-preview", stored(project, "catalog", "id,title\n"))).data
     assert "no rows" in preview["problem"]
     assert (preview["account"], preview["sample"]) == (None, [])
+
+
+@pytest.mark.parametrize(
+    ("wrong", "right", "text"),
+    [("catalog", "queries", "Search term,Searches\nboots,5\n"), ("queries", "catalog", catalog_csv())],
+    ids=["searches", "catalog"],
+)
+def test_a_file_in_the_wrong_place_is_recognised_and_put_right(as_editor, project, wrong, right, text):
+    upload = send(as_editor, project, wrong, text)
+    assert as_editor.get(at("upload-reading", upload)).context["likelier"] == right
+    as_editor.post(at("upload-kind", upload), {"kind": right})
+    assert as_editor.get(at("upload-reading", upload)).context["likelier"] is None
+    confirm(as_editor, upload)
+    assert (upload.kind, upload.state) == (right, "in-use")
+    with pytest.raises(Refused, match="has been imported"):
+        actions.change_kind(upload, wrong)
+
+
+def test_an_empty_file_is_refused_by_name(as_editor, project):
+    posted = {"kind": "catalog", "file": SimpleUploadedFile("export.csv", b"")}
+    response = as_editor.post(reverse("uploads", args=[project.pk]), posted)
+    assert "export.csv is empty" in response.text
+    assert not project.uploads.exists()

@@ -96,7 +96,7 @@ FORMATS = {
         steps=(
             _BY_HAND.format("Magento"),
             "Under System, import products.csv as Products with “Add/Update”.",
-            "Take the products of removals.csv out of the categories that stay.",
+            "In removals.csv, take each product out of the category under now_at. Skip the rows that have none.",
             _FINISH,
         ),
         checks=(
