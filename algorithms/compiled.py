@@ -44,4 +44,5 @@ def _compiled(function: Function, **options: Any) -> Function:
     sources = [Path(path).read_bytes() for path in sorted({inspect.getfile(callee) for callee in imported})]
     names = sorted(callee.__qualname__.encode() for callee in imported)
     function.__qualname__ += f"_{zlib.crc32(b''.join(sources + names)):x}"
-    return cast(Function, njit(cache=True, nogil=True, no_cfunc_wrapper=True, **options)(function))
+    options |= {"cache": True, "nogil": True, "no_cfunc_wrapper": True}
+    return cast(Function, njit(**options)(function))

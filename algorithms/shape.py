@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from algorithms.settings import BuildSettings
 from algorithms.tree import Tree
@@ -15,7 +16,7 @@ class Excess(NamedTuple):
 
 def limits_passed(tree: Tree, settings: BuildSettings, above: int = 0, outside: int = 0) -> dict[str, Excess]:
     """By the name of the setting. For a branch, give the levels `above` it and the categories `outside` it."""
-    measured = {
+    measured: dict[str, tuple[NDArray[np.integer], str]] = {
         "max_depth": (tree.depth + above, "levels"),
         "max_children": (np.bincount(tree.parent[1:], minlength=1), "subcategories in one category"),
         "max_categories": (np.array([len(tree) + outside]), "categories"),

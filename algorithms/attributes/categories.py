@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import cache
 from itertools import pairwise
 
 import numpy as np
@@ -17,43 +18,48 @@ from algorithms.tree import Labels, Tree
 def link_labels(
     forest: Forest, table: Table, attributes: Sequence[Attribute], catalog: Catalog, first_id: int
 ) -> Labels:
-    """For every node but the roots. Links to one value share their rule and name, since there may be millions."""
-    nodes = np.flatnonzero(forest.parent >= 0)
-    leaders = forest.leaders[nodes]
-    attribute_of = np.repeat(np.arange(len(attributes)), np.diff(table.first))
-    texts = np.concatenate([np.append(column_of(attribute).texts, ("", "")) for attribute in attributes])
-    from_end = table.first[attribute_of + 1] - np.arange(len(texts))
-    is_other, is_missing = from_end == 2, from_end == 1
-    is_range = table.ranged[attribute_of] & ~is_missing
+    """The rule and name of every node but the roots."""
+    values, nodes = _Values(table, attributes), np.flatnonzero(forest.parent >= 0)
+    alone = ~(values.is_other | values.is_range)[forest.leaders[nodes]]
 
-    def rule_of(value: int) -> Rule:
-        name = attributes[attribute_of[value]].name
-        return Rule(name, "missing") if is_missing[value] else Rule(name, values=(texts[value],))
-
-    plain = ~(is_other | is_range)[leaders]
-    used = np.flatnonzero(np.bincount(leaders[plain], minlength=len(texts)))
-    rules, names = np.empty(len(texts), object), np.empty(len(texts), object)
-    rules[used] = objects(map(rule_of, used.tolist()))
+    # Links to one value share their rule and name, since there may be millions.
+    used = np.flatnonzero(flags_of(forest.leaders[nodes[alone]], len(values.texts)))
+    rules, names = np.empty((2, len(values.texts)), object)
+    rules[used] = objects(map(values.rule, used.tolist()))
     names[used] = objects(rule_name(rule, catalog) for rule in rules[used])
     rules, names = rules[forest.leaders], names[forest.leaders]
 
+    # A range or an "other" link depends on its siblings. Parents come first, so their own rules are known by then.
     children = Rows.from_pairs(forest.parent[nodes], nodes, len(forest.parent))
-    named: dict[Rule, str] = {}
-    for parent in np.unique(forest.parent[nodes[~plain]]).tolist():
+    name_of = cache(lambda rule: rule_name(rule, catalog))
+    for parent in np.unique(forest.parent[nodes[~alone]]).tolist():
         links = children[parent][np.argsort(forest.leaders[children[parent]])]
-        links = links[~is_missing[forest.leaders[links]]]
-        name = attributes[attribute_of[forest.leaders[links[0]]]].name
-        if is_range[forest.leaders[links[0]]]:
-            low, high = _enclosing_range(name, parent, forest.parent, rules)
+        links = links[~values.is_missing[forest.leaders[links]]]
+        attribute = values.attributes[forest.leaders[links[0]]]
+        if values.is_range[forest.leaders[links[0]]]:
+            low, high = _enclosing_range(attribute, parent, forest.parent, rules)
             cuts = [low, *forest.lows[links[1:]].tolist(), high]
-            rules[links] = objects(Rule(name, "range", (), *ends) for ends in pairwise(cuts))
+            rules[links] = objects(Rule(attribute, "range", (), *ends) for ends in pairwise(cuts))
         else:
-            links, listed = links[-1:], texts[forest.leaders[links[:-1]]]
-            rules[links] = Rule(name, "other", tuple(listed))
-        names[links] = objects(
-            named.get(rule) or named.setdefault(rule, rule_name(rule, catalog)) for rule in rules[links]
-        )
+            links, listed = links[-1:], values.texts[forest.leaders[links[:-1]]]
+            rules[links] = Rule(attribute, "other", tuple(listed))
+        names[links] = objects(map(name_of, rules[links]))
     return replace(Labels.named(names[nodes], first_id), rules=rules[nodes])
+
+
+class _Values:
+    """What each of a table's value numbers stands for."""
+
+    def __init__(self, table: Table, attributes: Sequence[Attribute]) -> None:
+        counts = np.diff(table.first)
+        self.attributes = np.repeat(objects(attribute.name for attribute in attributes), counts)
+        self.texts = np.concatenate([np.append(column_of(attribute).texts, ("", "")) for attribute in attributes])
+        self.is_other, self.is_missing = (flags_of(table.first[1:] - back, len(self.texts)) for back in (2, 1))
+        self.is_range = np.repeat(table.ranged, counts) & ~self.is_missing
+
+    def rule(self, value: int) -> Rule:
+        attribute = self.attributes[value]
+        return Rule(attribute, "missing") if self.is_missing[value] else Rule(attribute, values=(self.texts[value],))
 
 
 def _enclosing_range(attribute: str, node: int, parent: Longs, rules: Objects) -> tuple[float | None, float | None]:

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from algorithms.arrays import Longs
-from algorithms.compiled import kernel
+from algorithms.compiled import Index, kernel
 from algorithms.demand.sets import Sets
 from algorithms.settings import Yardstick
 
@@ -18,7 +18,7 @@ SCALE = 1_000_000  # thresholds are whole millionths, because floats misjudge a 
 
 
 @kernel
-def similarity(kind: int, shared: int, set_size: int, category_size: int) -> float:
+def similarity(kind: int, shared: Index, set_size: Index, category_size: Index) -> float:
     if shared == 0:
         return 0.0
     if kind == F1:
