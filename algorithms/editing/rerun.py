@@ -25,7 +25,7 @@ from algorithms.tree import ROOT, Tree
 def rerun(
     tree: Tree, problem: Problem, category: int, settings: BuildSettings, first_id: int, progress: Progress = silent
 ) -> Tree:
-    """Rebuild what lies beneath a category. Locks, typed names and the ids of surviving categories are kept."""
+    """Rebuild what lies beneath a category. Locks, typed names, and the ids and order of survivors are kept."""
     node = tree.position(category)
     require_unsealed(tree, node)
     branch = Branch(tree, node)
@@ -40,7 +40,7 @@ def rerun(
         built = build(part, settings, progress).tree
         new = adopt(old, built.relabelled(locks=np.zeros_like(built.labels.locks)), first_id)
         new = _within_limits(with_locked_parts(new, old, part.catalog), part, settings, first_id)
-    return branch.replaced_by(_with_old_rules(new, old))
+    return branch.replaced_by(_in_old_order(_with_old_rules(new, old), old))
 
 
 def _remaining(settings: BuildSettings, tree: Tree, node: int) -> BuildSettings:
@@ -122,3 +122,12 @@ def _with_old_rules(new: Tree, old: Tree) -> Tree:
     was = old.positions(new.labels.ids)
     same = (was >= 0) & (fingerprints(old)[was] == fingerprints(new)) & ~new.labels.rules.astype(bool)
     return new.relabelled(rules=np.where(same, old.labels.rules[was], new.labels.rules))
+
+
+def _in_old_order(new: Tree, old: Tree) -> Tree:
+    """Siblings that were siblings before trade places until they are in the order that they had."""
+    was = old.positions(new.labels.ids)
+    stayed = np.flatnonzero((was >= 0) & (old.parent_ids[was] == new.parent_ids))
+    parents, rank = new.parent[stayed], np.arange(len(new))
+    rank[stayed[np.lexsort((was[stayed], parents))]] = stayed[np.argsort(parents, kind="stable")]
+    return Tree.assemble(new.parent, new.own, new.product_count, new.labels, rank)

@@ -7,7 +7,7 @@ from typing import Any, Literal
 import numpy as np
 
 from algorithms.arrays import Ints, flags_of
-from algorithms.demand.candidates import attribute_candidates, existing_candidates
+from algorithms.demand.candidates import PATH_SEPARATOR, VALUE_SEPARATOR, attribute_candidates, existing_candidates
 from algorithms.demand.coverage import measure, overlaps
 from algorithms.demand.explain import Reason, explain
 from algorithms.demand.sets import Sets
@@ -16,6 +16,7 @@ from algorithms.editing.live import Live
 from algorithms.errors import Refused
 from algorithms.problem import Problem
 from algorithms.remembered import remembered
+from algorithms.rules import attribute_label
 from algorithms.tree import ROOT
 from taxonomy_app.models import Project, Revision
 from taxonomy_app.reports.outline import Place, having_words, place_of
@@ -37,6 +38,14 @@ class Case:
     threshold: float
     closest: Place
     reason: Reason
+
+    @property
+    def parts(self) -> list[str]:
+        """A candidate's name, after its attribute or the categories above it."""
+        if self.source == "attribute":
+            attribute, value = self.text.split(VALUE_SEPARATOR, 1)
+            return [attribute_label(attribute), value]
+        return self.text.split(PATH_SEPARATOR) if self.source == "existing" else [self.text]
 
 
 @dataclass(frozen=True)

@@ -77,6 +77,14 @@ def test_editing_by_dragging_shows_the_price_before_the_drop(bench, desk, check_
     assert len(desk.own("Boots")) == 12
 
 
+def test_the_summary_leads_to_a_category_whose_products_can_all_be_ticked(bench, check_accessibility):
+    check_accessibility()
+    bench.get_by_role("table").get_by_role("link", name="Boots").click()
+    bench.get_by_label("Tick every product").check()
+    bench.get_by_role("button", name="Move the ticked").click()
+    expect(bench.get_by_role("dialog")).to_contain_text("Move 12 products")
+
+
 def test_a_wide_level_is_paged_and_searchable(desk, page):
     desk.widen(120)
     page.goto(desk.url())
@@ -131,7 +139,8 @@ def test_rerunning_a_subtree_and_swapping_an_attribute(bench, desk, check_access
 def test_working_through_the_uncovered_searches_by_keyboard_alone(bench, desk, check_accessibility):
     page, keys = bench, bench.keyboard
     report = page.get_by_role("region", name="Not covered")
-    tab_to(page, report.get_by_role("link", name="alder shirts").first)
+    keys.press("3")
+    expect(report.get_by_role("link", name="alder shirts").first).to_be_focused()
     keys.press("Enter")
     expect(report).to_contain_text("Searches gained: 1")
     check_accessibility()
@@ -147,9 +156,13 @@ def test_working_through_the_uncovered_searches_by_keyboard_alone(bench, desk, c
     tab_to(page, report.get_by_role("button", name="Ignore it"))
     keys.press("Enter")
     expect(report.get_by_role("link", name="red jackets").first).to_be_visible()
-    expect(report).not_to_contain_text("trampoline")
+    expect(report.get_by_role("link", name="trampoline")).to_have_count(0)
+    tab_to(page, report.get_by_role("button", name="Restore trampoline"), "Shift+Tab")
+    keys.press("Enter")
+    expect(report.get_by_role("button", name="Ignore it")).to_be_visible()
 
-    tab_to(page, page.get_by_role("treeitem", selected=True), "Shift+Tab")
+    keys.press("1")
+    expect(page.get_by_role("treeitem", selected=True)).to_be_focused()
     keys.press("F2")
     keys.type("Alder tops\n")
     expect_edit(page, "to “Alder tops”")

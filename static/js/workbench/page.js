@@ -40,13 +40,23 @@ document.addEventListener("htmx:afterSettle", () => {
 
 document.addEventListener("click", ({ target }) => {
   if (target.closest("[data-rename]")) rename(target.closest("[data-id]"));
-  if (!target.matches("[data-tick-all]")) return;
-  for (const box of target.closest("table").querySelectorAll("[name=products]")) box.checked = target.checked;
 });
 
+const JUMPS = {
+  "/": "#find",
+  1: "#outline [tabindex='0']",
+  2: "#category [data-landing]",
+  3: "#uncovered [data-landing]",
+};
+
 document.addEventListener("keydown", (event) => {
-  const typing = event.target.closest("input:not([type=checkbox]), textarea, .modal");
-  if (typing || !(event.ctrlKey || event.metaKey) || event.key.toLowerCase() !== "z") return;
-  event.preventDefault();
-  document.getElementById(event.shiftKey ? "redo" : "undo")?.click();
+  if (event.altKey || event.target.closest("input:not([type=checkbox]), select, textarea, .modal")) return;
+  const commanded = event.ctrlKey || event.metaKey;
+  if (commanded && event.key.toLowerCase() === "z") {
+    event.preventDefault();
+    document.getElementById(event.shiftKey ? "redo" : "undo")?.click();
+  } else if (!commanded && event.key in JUMPS) {
+    event.preventDefault();
+    document.querySelector(JUMPS[event.key])?.focus();
+  }
 });

@@ -45,7 +45,7 @@ def apply(request: Request, project: Project, tree: Taxonomy, verb: str) -> Http
     base, arguments = valid(BasedSerializer, request.POST)["base"], _arguments(verb, request.POST)
     revision, made = edit(tree, base, request.user, verb, arguments)
     screen = Screen(request, tree)
-    screen.revision = revision
+    screen.revision, screen.unfold = revision, verb in RESHAPING
     screen.change({"category": made.category})
     return edited(screen)
 

@@ -40,7 +40,8 @@ Context = dict[str, Any]
 LISTED = 25
 SOURCES = {"search": "Searches", "existing": "Dropped", "attribute": "Attributes", "products": "Products"}
 RerunForm = settings_form(BuildSettings)
-RERUN_BASICS = ("algorithm", "effort", "similarity", "mode", "threshold")
+MATCHING = ("similarity", "mode", "threshold")
+RERUN_BASICS = ("algorithm", "effort", *MATCHING)
 
 
 def scoreboard(screen: Screen) -> Context:
@@ -64,6 +65,8 @@ def outline(screen: Screen) -> Context:
         matches = [(rows.branch(node), place_of(tree, node).above) for node in found[:PAGE].tolist()]
         return {"matches": matches, "count": len(found), "flagged": flagged(screen)}
     opened = screen.request.headers.get("X-Open-Categories", "").split(",")
+    if screen.unfold:
+        opened.append(str(screen.category_id))
     return {"rows": rows.unfolded(screen.node, set(opened)), "flagged": flagged(screen)}
 
 
@@ -122,6 +125,7 @@ def rerun_tab(screen: Screen) -> Context:
         "job": job,
         "proposal": proposal,
         "review": review,
+        "other_aim": any(getattr(settings, name) != getattr(screen.state.yardstick, name) for name in MATCHING),
         "basics": [form[name] for name in RERUN_BASICS],
         "advanced": [field for field in form if field.name not in RERUN_BASICS],
         "bulk": next((one for one in adjustments if one.search is None), None),

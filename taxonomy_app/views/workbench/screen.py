@@ -36,6 +36,7 @@ class Screen:
         self.request, self.taxonomy = request, taxonomy
         self.shown = dict(parse_qsl(urlsplit(request.htmx.current_url or "").query))
         self.parameters = dict(self.shown)
+        self.unfold = request.method == "GET"  # whether the tree opens the selected category
         self.change(request.GET.dict())
 
     def __getitem__(self, name: str) -> str:

@@ -58,6 +58,15 @@ def test_a_loose_cover_of_a_search_that_reaches_outside_is_not_given_up():
     assert measure(after, sets, QUICK).covered.tolist() == [True, True, False]
 
 
+@pytest.mark.parametrize("algorithm", ["demand", "ctcr"])
+@pytest.mark.parametrize("order", [["Boots", "Hats", "Caps"], ["Caps", "Boots", "Hats"]])
+def test_survivors_keep_the_order_that_they_were_given(algorithm, order):
+    products = {"Boots": range(5), "Hats": range(5, 15), "Caps": range(15, 30)}
+    tree = tree_of({"": range(30, 40), "Men": []} | {f"Men/{name}": products[name] for name in order})
+    after = rerun(tree, problem_with(**products), MEN, replace(QUICK, algorithm=algorithm), 70)
+    assert after.labels.names[2:].tolist() == order
+
+
 def test_the_depth_limit_counts_the_levels_above():
     problem = problem_with(a=range(16), b=range(8), c=range(4))
     assert rerun(TREE, problem, MEN, replace(QUICK, max_depth=2), 70).depth.max() == 2

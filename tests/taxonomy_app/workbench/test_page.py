@@ -240,6 +240,18 @@ def test_the_rerun_form_takes_many_searches_and_single_ones(desk, htmx, run_jobs
     ]
 
 
+def test_a_proposal_is_accepted_only_at_the_price_on_screen_and_can_always_be_discarded(desk, htmx, run_jobs):
+    shown = f"category={desk['Clothing']}"
+    htmx("post", "workbench-rerun", shown=shown, effort="quick")
+    run_jobs()
+    proposal = Proposal.objects.get().pk
+    desk.edit("delete", category=desk["Boots"])
+    assert htmx("post", "workbench-accept", proposal, base=1).status_code == 409
+    assert 'id="accept"' in htmx("get", "workbench", shown=shown, tab="rerun").text
+    desk.edit("delete", category=desk["Shirts"])
+    assert re.findall('id="(accept|discard)"', htmx("get", "workbench", shown=shown, tab="rerun").text) == ["discard"]
+
+
 def test_a_rerun_of_a_category_that_is_gone_does_not_fall_on_the_whole_tree(desk, htmx):
     gone = desk["Clothing"]
     desk.edit("delete", category=gone)
