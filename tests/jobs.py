@@ -14,3 +14,15 @@ def run_queued(reporter=Reporter):
             run(job, reporter(job))
             ran.append(job.pk)
     return list(Job.objects.filter(pk__in=ran).order_by("pk"))
+
+
+def just_before_saving(interruption):
+    """A reporter under which this happens once, between a job's work and its commit."""
+    waiting = [interruption]
+
+    class Interrupted(Reporter):
+        def __exit__(self, *error):
+            if waiting:
+                waiting.pop()()
+
+    return Interrupted

@@ -3,6 +3,7 @@
 from django.contrib.auth.models import User
 
 from algorithms.errors import Refused
+from taxonomy_app.actions.locking import locked_tree
 from taxonomy_app.errors import Forbidden
 from taxonomy_app.models import Comment, Revision
 from taxonomy_app.reports.trees import tree_of
@@ -14,7 +15,8 @@ def add_comment(revision: Revision, author: User, category: int, text: str) -> C
     tree_of(revision).position(category)
     if not 0 < len(text.strip()) <= LONGEST_COMMENT or "\0" in text:
         raise Refused(f"A comment needs plain text, of at most {LONGEST_COMMENT:,} characters.")
-    return revision.taxonomy.comments.create(category=category, author=author, text=text.strip())
+    with locked_tree(revision.taxonomy):
+        return revision.taxonomy.comments.create(category=category, author=author, text=text.strip())
 
 
 def delete_comment(comment: Comment, user: User) -> None:

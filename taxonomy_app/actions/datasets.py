@@ -29,15 +29,15 @@ Contents = dict[str, list[Snapshot]]  # per kind of upload
 
 
 def start_refresh(
-    project: Project, author: User | None, summary: str = "Update to the latest data", url: str = ""
+    project: Project, author: User | None, summary: str = "Update to the latest data", url: str = "", **result: Any
 ) -> Job:
-    """Bring the dataset and every tree up to date, then show `url`."""
-    return enqueue(project, author, summary, refresh, {"url": url or project.get_absolute_url()}, short=True)
+    """Bring the dataset and every tree up to date, then show `url`. That and `result` are the last job's result."""
+    return enqueue(project, author, summary, refresh, {"url": url or project.get_absolute_url(), **result}, short=True)
 
 
 def refresh(job: Job, progress: Progress) -> Commit:
     draft = draft_dataset(job, list(uploads_in_use(job.project)), progress)
-    return lambda: draft.install(job.arguments["url"])
+    return lambda: draft.install(**job.arguments)
 
 
 @dataclass(frozen=True)
@@ -48,7 +48,7 @@ class DatasetDraft:
     dataset: Dataset | None  # None without a catalog
     trees: list[Carrying]
 
-    def install(self, url: str) -> dict[str, Any]:
+    def install(self, url: str, **result: Any) -> dict[str, Any]:
         """Make this the project's dataset, and return the job's result. That names a further job if one is needed."""
         project = self.job.project
         with locked(project):
@@ -56,8 +56,8 @@ class DatasetDraft:
                 self._save(project)
             forget_unused_snapshots(project)
             if caught_up(project):
-                return {"url": url}
-            again = start_refresh(project, self.job.author, self.job.title, url)
+                return {"url": url, **result}
+            again = start_refresh(project, self.job.author, self.job.title, url, **result)
             return {"url": again.get_absolute_url(), "job": again.pk}
 
     def _save(self, project: Project) -> None:

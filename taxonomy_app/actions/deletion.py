@@ -9,6 +9,7 @@ from django.db import transaction
 from django.db.migrations.recorder import MigrationRecorder
 from django.utils import timezone
 
+from taxonomy_app.actions.locking import locked
 from taxonomy_app.models import Project
 from taxonomy_app.models.contents import stored_names
 from taxonomy_app.storage import PROJECTS
@@ -20,8 +21,11 @@ GRACE = timedelta(days=1)  # a file is written before its row, by work that may 
 @transaction.atomic
 def delete_project(project: Project) -> None:
     project_id = project.pk
-    names = stored_names(project_id)
-    project.delete()
+    project.jobs.all().delete()  # first, in the order of the locks
+    with locked(project):
+        list(project.trees.select_for_update())  # or an edit could add a row that the deletion misses
+        names = stored_names(project_id)
+        project.delete()
     logger.info("Project %d deleted", project_id)
 
     def free_storage() -> None:

@@ -1,4 +1,4 @@
-"""How simultaneous writers take turns. Whoever needs both locks takes the project's first."""
+"""How simultaneous writers take turns. Rows are locked in one order: a job's, its project's, a tree's."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -14,7 +14,10 @@ from taxonomy_app.models import Project, Taxonomy
 def locked(project: Project) -> Iterator[None]:
     """A transaction in which `project` is fresh and other writers to it wait."""
     with transaction.atomic():
-        project.refresh_from_db(from_queryset=Project.objects.select_for_update(no_key=True))
+        try:
+            project.refresh_from_db(from_queryset=Project.objects.select_for_update(no_key=True))
+        except Project.DoesNotExist:
+            raise Stale("This project has been deleted.") from None
         yield
 
 

@@ -10,7 +10,8 @@ from taxonomy_app.models import Role, Taxonomy
 
 def rename_tree(taxonomy: Taxonomy, name: str) -> None:
     taxonomy.name = checked_name(name)
-    taxonomy.save(update_fields=["name"])
+    with locked_tree(taxonomy):
+        taxonomy.save(update_fields=["name"])
 
 
 def delete_tree(taxonomy: Taxonomy, role: Role) -> None:

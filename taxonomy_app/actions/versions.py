@@ -8,7 +8,9 @@ from django.utils import timezone
 from algorithms.errors import Refused
 from algorithms.problem import Progress
 from taxonomy_app.actions.carrying import carry_tree
+from taxonomy_app.actions.datasets import start_refresh
 from taxonomy_app.actions.history import append, copy_tree, editable_base, revision_for
+from taxonomy_app.actions.locking import locked_tree
 from taxonomy_app.actions.names import LONGEST_NAME, checked_name
 from taxonomy_app.jobs.queue import Commit, enqueue
 from taxonomy_app.models import Job, Revision
@@ -19,13 +21,15 @@ from taxonomy_app.reports.trees import tree_of
 def name_version(revision: Revision, name: str) -> None:
     """An empty name makes it an ordinary version again."""
     revision.name = checked_name(name, optional=True)
-    revision.save(update_fields=["name"])
+    with locked_tree(revision.taxonomy):
+        revision.save(update_fields=["name"])
 
 
 def approve_version(revision: Revision, owner: User, approved: bool) -> None:
     """Approval belongs to this one version: the next edit makes another, which does not have it."""
     revision.approved_by, revision.approved_at = (owner, timezone.now()) if approved else (None, None)
-    revision.save(update_fields=["approved_by", "approved_at"])
+    with locked_tree(revision.taxonomy):
+        revision.save(update_fields=["approved_by", "approved_at"])
 
 
 def restore_version(source: Revision, author: User | None, seen: int) -> Revision | Job:
@@ -33,17 +37,24 @@ def restore_version(source: Revision, author: User | None, seen: int) -> Revisio
     base = editable_base(source.taxonomy, seen)
     if source == base:
         raise Refused(f"Version {source.number} is already the latest.")
-    named = f" (“{source.name}”)" if source.name else ""
-    return _on_current_data(source, base, author, f"Restored version {source.number}{named}")
+    summary = f"Restored version {source.number}" + (f" (“{source.name}”)" if source.name else "")
+    project = source.taxonomy.project
+    if _has_current_catalog(source):
+        return append(base, tree_of(source), author=author, summary=summary, dataset=project.dataset)
+    arguments = {"tree": base.taxonomy_id, "number": source.number, "base": base.number}
+    return enqueue(project, author, summary, carry_version, arguments)
 
 
 def copy_as_scenario(source: Revision, author: User | None, name: str) -> Revision | Job:
     """Start a tree of its own from this version, on today's data."""
     name = checked_name(name, optional=True) or f"{source.taxonomy} (copy)"[-LONGEST_NAME:]
     first = copy_tree(source, name=name, author=author).latest
-    if first.dataset == source.taxonomy.project.dataset:
+    copy, project, summary = first.taxonomy, first.taxonomy.project, "Brought up to today’s data"
+    if first.dataset == project.dataset:
         return first
-    return _on_current_data(first, first, author, "Brought up to today’s data")
+    if _has_current_catalog(first):
+        return append(first, tree_of(first), author=author, summary=summary, dataset=project.dataset)
+    return start_refresh(project, author, summary, copy.get_absolute_url(), tree=copy.pk)
 
 
 def carry_version(job: Job, progress: Progress) -> Commit:
@@ -60,10 +71,6 @@ def carry_version(job: Job, progress: Progress) -> Commit:
     return commit
 
 
-def _on_current_data(source: Revision, base: Revision, author: User | None, summary: str) -> Revision | Job:
-    project = base.taxonomy.project
-    dataset = dataset_of(project)
-    if source.dataset.catalog_id == dataset.catalog_id:
-        return append(base, tree_of(source), author=author, summary=summary, dataset=dataset)
-    arguments = {"tree": base.taxonomy_id, "number": source.number, "base": base.number}
-    return enqueue(project, author, summary, carry_version, arguments)
+def _has_current_catalog(revision: Revision) -> bool:
+    """If so, no product needs placing, and so no job."""
+    return revision.dataset.catalog_id == dataset_of(revision.taxonomy.project).catalog_id

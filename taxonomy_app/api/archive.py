@@ -1,3 +1,5 @@
+"""Taking a whole project away, and bringing one back."""
+
 from django.http import HttpResponseBase
 from django.urls import path
 from drf_spectacular.types import OpenApiTypes
@@ -8,7 +10,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from taxonomy_app.access import PROJECT
-from taxonomy_app.actions.restoring import restore_project
+from taxonomy_app.actions.archive import restore_project
 from taxonomy_app.api.base import BaseAPIView, ProjectAPIView
 from taxonomy_app.models import Role
 from taxonomy_app.reports.archive import archive_download

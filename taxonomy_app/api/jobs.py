@@ -1,3 +1,5 @@
+"""Following, stopping and cancelling background work."""
+
 from django.shortcuts import get_object_or_404
 from django.urls import path, reverse
 from drf_spectacular.utils import extend_schema
@@ -11,19 +13,36 @@ from taxonomy_app.api.base import ProjectAPIView, paged_schema
 from taxonomy_app.models import Job
 
 
+class JobResultSerializer(serializers.Serializer):
+    """Empty until the job is done, and then those fields that apply."""
+
+    page = serializers.CharField(source="url", required=False, help_text="Where a browser shows the outcome.")
+    tree = serializers.IntegerField(required=False)
+    optimal = serializers.BooleanField(required=False, help_text="Whether a build proved its tree the best.")
+    proposal = serializers.IntegerField(required=False)
+    evaluation = serializers.IntegerField(required=False)
+    file = serializers.CharField(required=False, help_text="The address of an export, for a day.")
+
+
 class JobSerializer(serializers.ModelSerializer):
     url = serializers.SerializerMethodField(help_text="Poll this until the status is done, failed or cancelled.")
     scores = serializers.ListField(
         child=serializers.ListField(child=serializers.FloatField()), help_text="Pairs of seconds and best score."
     )
-    result = serializers.DictField()
+    next = serializers.SerializerMethodField(help_text="The `url` of a job that carries on once this one is done.")
+    author = serializers.CharField(allow_null=True)
+    result = JobResultSerializer()
 
     class Meta:
         model = Job
-        fields = "id url title status stage progress scores stoppable result error created started finished".split()  # noqa: SIM905
+        fields = ["id", "url", "title", "author", "status", "stage", "progress", "scores", "stoppable"]
+        fields += ["result", "error", "next", "created", "started", "finished"]
 
     def get_url(self, job: Job) -> str:
         return reverse("api-job", args=[job.project_id, job.pk])
+
+    def get_next(self, job: Job) -> str | None:
+        return reverse("api-job", args=[job.project_id, job.result["job"]]) if "job" in job.result else None
 
 
 def accepted(job: Job) -> Response:
@@ -36,7 +55,7 @@ class Jobs(ProjectAPIView):
     @paged_schema(JobSerializer)
     def get(self, request: Request) -> Response:
         """The project's jobs, newest first."""
-        return self.paged(self.project.jobs.order_by("-pk"), JobSerializer)
+        return self.paged(self.project.jobs.select_related("author").order_by("-pk"), JobSerializer)
 
 
 class OneJob(ProjectAPIView):

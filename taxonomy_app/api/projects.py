@@ -17,9 +17,8 @@ from taxonomy_app.actions.deletion import delete_project
 from taxonomy_app.actions.projects import change_project, create_project, load_demo
 from taxonomy_app.api.base import BaseAPIView, ProjectAPIView, paged_schema
 from taxonomy_app.api.jobs import JobSerializer, accepted
-from taxonomy_app.api.serializers import MetricsSerializer, strings
+from taxonomy_app.api.serializers import MetricsSerializer, RoleField, strings
 from taxonomy_app.api.settings import settings_serializer
-from taxonomy_app.api.team import RoleField
 from taxonomy_app.api.uncovered import CaseSerializer
 from taxonomy_app.models import Dataset, Project, Role
 from taxonomy_app.reports.datasets import caught_up
@@ -69,7 +68,7 @@ class ProjectChangeSerializer(serializers.Serializer):
 
 class DemoSerializer(serializers.Serializer):
     project = ProjectSerializer()
-    job = JobSerializer(help_text="Imports the files. Its result names the `job` that builds the tree.")
+    job = JobSerializer(help_text="Imports the files. Its `next` builds the tree.")
 
 
 class BaselineSerializer(serializers.Serializer):

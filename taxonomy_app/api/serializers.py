@@ -4,6 +4,8 @@ from typing import Any
 
 from rest_framework import serializers
 
+from taxonomy_app.models import Role
+
 
 def strings(**options: Any) -> serializers.ListField:
     return serializers.ListField(child=serializers.CharField(), **options)
@@ -22,6 +24,17 @@ class TextKeyedField(serializers.DictField):
         for key in mapping:
             text.run_validators(key)
         return mapping
+
+
+class RoleField(serializers.ChoiceField):
+    def __init__(self, **options: Any) -> None:
+        super().__init__([role.name.lower() for role in Role], **options)
+
+    def to_representation(self, role: Any) -> str:
+        return Role(role).name.lower()
+
+    def to_internal_value(self, name: Any) -> Any:
+        return Role[super().to_internal_value(name).upper()]
 
 
 class MetricsSerializer(serializers.Serializer):

@@ -1,4 +1,4 @@
-from typing import Any
+"""A project's members and invitations."""
 
 from django.shortcuts import get_object_or_404
 from django.urls import path
@@ -10,18 +10,8 @@ from rest_framework.response import Response
 from taxonomy_app.access import PROJECT, public_link
 from taxonomy_app.actions.team import change_role, invite, remove_member, withdraw
 from taxonomy_app.api.base import ProjectAPIView, paged_schema
+from taxonomy_app.api.serializers import RoleField
 from taxonomy_app.models import Invitation, Role
-
-
-class RoleField(serializers.ChoiceField):
-    def __init__(self, **options: Any) -> None:
-        super().__init__([role.name.lower() for role in Role], **options)
-
-    def to_representation(self, role: Any) -> str:
-        return Role(role).name.lower()
-
-    def to_internal_value(self, name: Any) -> Any:
-        return Role[super().to_internal_value(name).upper()]
 
 
 class MemberSerializer(serializers.Serializer):
@@ -51,7 +41,7 @@ class OneMember(ProjectAPIView):
     write_role = Role.OWNER
 
     @extend_schema(request=MemberSerializer, responses=MemberSerializer)
-    def put(self, request: Request, member_id: int) -> Response:
+    def patch(self, request: Request, member_id: int) -> Response:
         """Change a member's role."""
         member = get_object_or_404(self.project.memberships, pk=member_id)
         change_role(member, self.valid(MemberSerializer)["role"])

@@ -1,3 +1,5 @@
+"""A person's API tokens."""
+
 from django.shortcuts import get_object_or_404
 from django.urls import path
 from drf_spectacular.utils import extend_schema
@@ -17,6 +19,7 @@ class TokenSerializer(serializers.ModelSerializer):
 
 
 class NewTokenSerializer(serializers.Serializer):
+    id = serializers.IntegerField()
     token = serializers.CharField(help_text="Shown only this once.")
 
 
@@ -30,7 +33,7 @@ class Tokens(BaseAPIView):
     def post(self, request: Request) -> Response:
         """Create another token."""
         secret = create_token(self.user, self.valid(TokenSerializer)["name"])
-        return Response({"token": secret}, status.HTTP_201_CREATED)
+        return Response({"id": ApiToken.matching(secret).get().pk, "token": secret}, status.HTTP_201_CREATED)
 
 
 class OneToken(BaseAPIView):

@@ -166,7 +166,7 @@ class ImportUpload(ProjectAPIView):
     def post(self, request: Request, upload_id: int) -> Response:
         """Import a file in place of those of its kind, and carry every tree over to the new data.
 
-        If other data changed meanwhile, the job's result names a further `job`, which brings the two together.
+        If other data changed meanwhile, the job has a `next`, which brings the two together.
         """
         upload, asked = get_object_or_404(self.project.uploads, pk=upload_id), self.valid(ImportSerializer)
         options = Options.from_json(asked.pop("options", upload.options))

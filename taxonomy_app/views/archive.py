@@ -8,8 +8,8 @@ from django.urls import path
 from django.views.decorators.http import require_safe
 
 from taxonomy_app.access import PROJECT
+from taxonomy_app.actions.archive import restore_project
 from taxonomy_app.actions.deletion import delete_project
-from taxonomy_app.actions.restoring import restore_project
 from taxonomy_app.models import Project, Role
 from taxonomy_app.reports.archive import archive_download
 from taxonomy_app.views.base import Request, project_view

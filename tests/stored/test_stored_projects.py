@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from django.urls import reverse
 
-from taxonomy_app.actions.restoring import restore_project
+from taxonomy_app.actions.archive import restore_project
 from taxonomy_app.files import arrays
 from taxonomy_app.reports import archive
 from tests.shop import imported, searches_csv

@@ -8,29 +8,21 @@ from algorithms.settings import BuildSettings
 from taxonomy_app.actions import history, reruns
 from taxonomy_app.actions.builds import start_build
 from taxonomy_app.actions.checks import start_checks
+from taxonomy_app.actions.comments import add_comment
+from taxonomy_app.actions.deletion import delete_project
+from taxonomy_app.actions.edits import edit
 from taxonomy_app.actions.exports import start_export
-from taxonomy_app.actions.trees import delete_tree
+from taxonomy_app.actions.projects import change_project
+from taxonomy_app.actions.trees import delete_tree, rename_tree
 from taxonomy_app.actions.uploads import remove_upload, start_import
-from taxonomy_app.actions.versions import copy_as_scenario, restore_version
-from taxonomy_app.jobs.reporter import Reporter
-from taxonomy_app.models import Proposal, Role
+from taxonomy_app.actions.versions import approve_version, copy_as_scenario, name_version, restore_version
+from taxonomy_app.models import Project, Proposal, Role
 from taxonomy_app.reports.datasets import lagging_trees
 from taxonomy_app.reports.exports import Download
+from tests.jobs import just_before_saving
 from tests.shop import catalog_csv, catalog_rows, finished, imported, searches_csv, stored
 
 QUICK = BuildSettings(effort="quick", cores=1)
-
-
-def just_before_saving(interruption):
-    """A reporter under which this happens once, between a job's work and its commit."""
-    waiting = [interruption]
-
-    class Interrupted(Reporter):
-        def __exit__(self, *error):
-            if waiting:
-                waiting.pop()()
-
-    return Interrupted
 
 
 def restore_from_older_catalog(desk):
@@ -111,3 +103,35 @@ def test_a_slow_rerun_does_not_replace_the_proposal_of_a_later_one(desk):
 def test_checking_one_version_does_not_join_the_job_of_another(desk):
     first, second = desk.head, desk.edit("rename", category=desk["Tents"], name="Shelters")
     assert start_checks(first, None) == start_checks(first, None) != start_checks(second, None)
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda revision, user: name_version(revision, "Spring"),
+        lambda revision, user: approve_version(revision, user, approved=True),
+        lambda revision, user: rename_tree(revision.taxonomy, "Spring"),
+        lambda revision, user: add_comment(revision, user, 1, "Why?"),
+    ],
+    ids=["name", "approve", "rename", "comment"],
+)
+def test_a_request_says_that_its_tree_was_deleted(desk, owner, change):
+    revision = desk.taxonomy.latest
+    delete_tree(desk.taxonomy, Role.OWNER)
+    with pytest.raises(Refused, match="has been deleted"):
+        change(revision, owner)
+
+
+def test_a_request_says_that_its_project_was_deleted(project):
+    delete_project(Project.objects.get())
+    with pytest.raises(Refused, match="has been deleted"):
+        change_project(project, name="Too late")
+
+
+def test_a_copy_of_an_older_version_catches_up_though_it_is_edited_at_once(desk, shop, run_jobs):
+    imported(shop, "catalog", catalog_csv(catalog_rows()[1:]))
+    copy_as_scenario(desk.taxonomy.revisions.get(number=1), None, "Scenario")
+    copy = shop.trees.get(name="Scenario")
+    *_, last = run_jobs(just_before_saving(lambda: edit(copy, 1, None, "delete", {"category": desk["Tents"]})))
+    assert last.result["tree"] == copy.pk
+    assert not lagging_trees(shop).exists()

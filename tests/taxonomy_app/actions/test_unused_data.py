@@ -4,7 +4,7 @@ from io import BytesIO
 
 from django.urls import reverse
 
-from taxonomy_app.actions.restoring import restore_project
+from taxonomy_app.actions.archive import restore_project
 from taxonomy_app.actions.uploads import remove_upload, start_import
 from tests.shop import finished, imported
 

@@ -6,6 +6,8 @@ from io import BytesIO
 import pytest
 from django.core.files.base import ContentFile
 
+from taxonomy_app.models import Project
+from tests.jobs import just_before_saving
 from tests.shop import SEARCHES, catalog_csv, catalog_rows, searches_csv
 
 QUICK = {"settings": {"effort": "quick", "cores": 1}}
@@ -33,6 +35,8 @@ class Script:
             return response.data
         self.run_jobs()
         job = self.client.get(response["Location"]).json()
+        while job["next"]:
+            job = self.client.get(job["next"]).json()
         assert job["status"] == "done", job["error"]
         return job["result"]
 
@@ -155,3 +159,13 @@ def test_what_only_someone_else_may_do_is_forbidden(desk, owner, api_owner, api_
     api_owner.post(tree + "versions/1/approval/")
     for response in api_editor.delete(f"{tree}comments/{comment}/"), api_editor.delete(tree):
         assert (response.status_code, response.json()["error"]["code"]) == (403, "permission_denied")
+
+
+def test_a_job_leads_to_the_one_that_finishes_its_work(outfitter):
+    upload = outfitter.send("post", "uploads/", 201, kind="queries", file=ContentFile(b"query\nhats\n", "hats.csv"))
+    url = outfitter.client.post(f"{outfitter.path}uploads/{upload['id']}/import/")["Location"]
+    outfitter.run_jobs(just_before_saving(lambda: Project.objects.update(preparation={"min_results": 2})))
+    first = outfitter.client.get(url).json()
+    last = outfitter.client.get(first["next"]).json()
+    assert (first["status"], last["status"], last["next"]) == ("done", "done", None)
+    assert outfitter.get()["up_to_date"]

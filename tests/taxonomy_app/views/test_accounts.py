@@ -54,7 +54,7 @@ def test_an_old_link_no_longer_works(project, owner, client):
 
 def test_the_links_of_a_removed_owner_go_with_them(project, editor, api_owner, as_editor):
     url = reverse("api-member", args=[project.pk, project.memberships.get(user=editor).pk])
-    assert api_owner.put(url, {"role": "owner"}).json()["role"] == "owner"
+    assert api_owner.patch(url, {"role": "owner"}).json()["role"] == "owner"
     link = invite(project, editor, Role.OWNER)
     assert api_owner.delete(url).status_code == 204
     assert as_editor.post(link).status_code == as_editor.get(reverse("team", args=[project.pk])).status_code == 404
@@ -62,7 +62,7 @@ def test_the_links_of_a_removed_owner_go_with_them(project, editor, api_owner, a
 
 def test_the_last_owner_stays(project, owner, api_owner):
     url = reverse("api-member", args=[project.pk, project.memberships.get(user=owner).pk])
-    for response in api_owner.put(url, {"role": "editor"}), api_owner.delete(url):
+    for response in api_owner.patch(url, {"role": "editor"}), api_owner.delete(url):
         assert "needs an owner" in response.json()["error"]["message"]
 
 
@@ -71,7 +71,7 @@ def test_an_editor_cannot_manage_the_team(project, editor, as_editor, api_editor
     responses = [
         as_editor.post(reverse("team", args=[project.pk]), {"role": Role.OWNER}),
         as_editor.post(reverse("member-role", args=own), {"role": Role.OWNER}),
-        api_editor.put(reverse("api-member", args=own), {"role": "owner"}),
+        api_editor.patch(reverse("api-member", args=own), {"role": "owner"}),
         api_editor.post(reverse("api-invitations", args=[project.pk]), {"role": "owner"}),
     ]
     assert {response.status_code for response in responses} == {403}
