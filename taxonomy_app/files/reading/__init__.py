@@ -1,4 +1,11 @@
-"""The files that users bring. Every format is loaded into one `Table`, which the reader of its kind interprets."""
+"""The files that users bring. `readers.read` takes each of them through the same three steps:
+
+    bytes -> Table      sources, then delimited or workbooks (by grid), or documents, feeds or skos (by records)
+    a role per column   catalog_roles, tree_roles or the reader's own guess, from the names in vocabulary and platforms
+    Table -> value      catalog, searches, results, outline, popularity or preferences
+
+Each step records what it skips or assumes in the table's `Account`.
+"""
 
 from taxonomy_app.files.reading.limits import MAX_BYTES
 from taxonomy_app.files.reading.live import Live, live_tree

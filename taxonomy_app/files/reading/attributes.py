@@ -17,7 +17,7 @@ from taxonomy_app.files.reading.table import LIST, Column, Table, first_rows
 # An attribute in the making: its name, and a row of the table for each cell of a column of single values.
 Cells = tuple[str, Ints, Column]
 _PROSE = """.*(description|beschreibung|descripcion|descrizione|descricao|schrijving|описание).* desc body.* summary
-    features .*notes? (meta|seo).* keywords reviews(comment|reviewer|rating).*"""
+    (post)?(content|excerpt) features .*notes? (meta|seo).* keywords reviews(comment|reviewer|rating).*"""
 _BOOKKEEPING = """.*(url|link|image|thumbnail|picture|photo)s?.{0,8} img slug (.*date|date.*) .*email
     (created|updated|modified).* .*(stock|inventory|availab|shipping|barcode|currency).* qty quantity status published
     visibility active(01)? enabled tax.* costs? msrp gmv.* .*rank mpn (has|required)options unnamed.* index .*0no1yes
@@ -35,10 +35,10 @@ def attribute_name(column: Column, platform: Platform) -> str:
     return found[1] if found else column.name
 
 
-def objection_to(name: str, column: Column, several: bool = False) -> str:
-    """Why nobody would browse by this column, if there is a reason."""
+def objection_to(name: str, column: Column, separator: str = "") -> str:
+    """Why nobody would browse by this column, if there is a reason. `separator` sets several values apart."""
     key, sample, cells = names.key_of(name), column.sample(), int(column.filled.sum())
-    if names.matches(_PROSE, key) or (not several and _mean_length(column) > 60):
+    if names.matches(_PROSE, key) or _mean_length(column, separator) > (40 if separator else 60):
         return "Free text"
     if all(re.match(r"\[?\{", text) for text in sample):
         return "Nested data"
@@ -47,13 +47,15 @@ def objection_to(name: str, column: Column, several: bool = False) -> str:
     unique = cells >= _MANY and column.distinct == cells and all(map(str.isdigit, sample))
     if _IDENTIFIER.search(name) or (unique and not names.matches(_PRICE, key)):
         return "Identifiers"
-    if cells >= _MANY and column.distinct > 0.7 * cells and not several and not is_numeric(column):
+    if cells >= _MANY and column.distinct > 0.7 * cells and not separator and not is_numeric(column):
         return "Nearly every product has a value of its own"
     return ""
 
 
-def _mean_length(column: Column) -> float:
-    return float(np.fromiter(map(len, column.values), np.int64)[column.codes[column.filled]].mean())
+def _mean_length(column: Column, separator: str) -> float:
+    """Of a value, over the filled cells."""
+    lengths = (len(text) / (text.count(separator) + 1 if separator else 1) for text in column.values)
+    return float(np.fromiter(lengths, np.float64)[column.codes[column.filled]].mean())
 
 
 def values_separator(column: Column, platform: Platform) -> str:

@@ -47,6 +47,9 @@ def _titles(table: Table, platform: Platform, products: Products) -> list[str]:
         differing = products.own & column.filled & (column.codes != leading[products.of_row])
         table.record("note", differing, f"These rows repeat an id with another “{column.name}”. The first was kept.")
         parts.append(objects(map(without_entities, column.values) if platform.html else column.values)[leading])
+    if parts:
+        untitled = np.all([part == "" for part in parts], axis=0)[products.of_row]
+        table.record("note", untitled, "These products have no title. Variants need a column that is “Variant of”.")
     if len(parts) == 1:
         return parts[0].tolist()
     return [" ".join(" ".join(words).split()) for words in zip(*parts, strict=True)] or [""] * len(products.ids)
@@ -88,6 +91,8 @@ def _origin(table: Table, platform: Platform, products: Products) -> Origin:
     paths, of_row = listed_paths(table, platform, "category")
     paths, merged = _without_case_twins(table, paths)
     listed = Rows.from_pairs(products.of_row[of_row.owners()], merged[of_row.values], len(products.ids))
+    if paths and (platform.coded or all(len(path) == 1 and path[0].isdigit() for path in paths)):
+        table.account.note("The categories are codes. A tree file gives them their names and parents.")
     root = _common_root(paths) if platform.rooted else ""
     id_column = table.one("id")
     return Origin(

@@ -23,7 +23,7 @@ def guess_catalog_roles(table: Table) -> None:
     _open_lists(table)
     _assign_platform_roles(table, platform)
     _pass_over_results(table)
-    table.assign("id", _well_filled(table.named(names.ANY_ID)))
+    table.assign("id", _well_filled(table.named(f"{names.ANY_ID} handle")))
     table.assign("title", table.named(names.TITLE))
     table.assign("popularity", filter(is_numeric, table.named(names.POPULARITY)))
     table.assign("bound", table.named(names.BOUND))
@@ -96,6 +96,8 @@ def assign_categories(table: Table, path_role: str) -> None:
     # A "product type" that divides less finely than the top level is something else, such as simple or bundle.
     ladder = [column for column in ladder if "type" not in column.key or column.distinct >= ladder[0].distinct]
     nested = [column for column in paths if guess_level_separator(column) != "none"]
+    if not (numbered or paths or ladder):
+        nested = [column for column in table.undecided() if _holds_paths(column)]
     if by_depth := [column for column in paths if is_facet(column)]:
         levels, chosen = [], by_depth
     elif numbered:
@@ -111,6 +113,12 @@ def assign_categories(table: Table, path_role: str) -> None:
     for column in table.undecided():
         if column in nested or (column in paths and numbered):
             column.role, column.remark = "ignore", "Another column gives the categories"
+
+
+def _holds_paths(column: Column) -> bool:
+    """Under a name that we do not know, such as one in another language."""
+    sample = column.sample()
+    return 2 * sum(" > " in text and "<" not in text for text in sample) > len(sample)
 
 
 def _looks_like_ids(column: Column) -> bool:
@@ -147,9 +155,9 @@ def _assign_attributes(table: Table, platform: Platform) -> None:
         elif name in taken:
             column.remark = "The same in another language or currency"
         else:
-            several = bool(values_separator(column, platform))
-            column.remark = objection_to(name, column, several)
+            separator = values_separator(column, platform)
+            column.remark = objection_to(name, column, separator)
             if not column.remark:
-                column.role = "values" if several else "attribute"
+                column.role = "values" if separator else "attribute"
                 taken.add(name)
         column.role = column.role or "ignore"

@@ -12,7 +12,7 @@ from typing import Any, cast
 from algorithms.errors import Refused
 from algorithms.problem import Progress
 from taxonomy_app.files.reading.account import Account
-from taxonomy_app.files.reading.grid import HEAD_ROWS, Row, fill_from_grid, find_header
+from taxonomy_app.files.reading.grid import HEAD_ROWS, Header, Row, fill_from_grid, find_header
 from taxonomy_app.files.reading.limits import MAX_CELL
 from taxonomy_app.files.reading.table import Table
 
@@ -35,13 +35,13 @@ def read_delimited(table: Table, text: TextIOWrapper, size: int, limit: int | No
     sample = text.read(SAMPLE_CHARACTERS)
     table.settle(separator=table.options.separator or _guess_separator(sample, table))
     delimiter = _DELIMITERS[table.options.separator]
-    padded = _is_padded(sample, delimiter, table)
+    padding = _padding(sample, delimiter, table)
     failures: list[Refused] = []
     for quoting in [table.options.quoting] if table.options.quoting else _QUOTINGS:
         attempt = replace(table, account=Account(entries=list(table.account.entries)))
         attempt.settle(quoting=quoting)
         text.seek(0)
-        reader = csv.reader(text, delimiter=delimiter, skipinitialspace=padded, strict=True, **_QUOTINGS[quoting])
+        reader = csv.reader(text, delimiter=delimiter, **padding, **_QUOTINGS[quoting])
         try:
             fill_from_grid(attempt, _rows(reader, text, size, progress), limit, delimiter)
         except _BadQuotes as failure:
@@ -73,20 +73,20 @@ def _rows(reader: Iterator[Row], text: TextIOWrapper, size: int, progress: Progr
         ) from error
 
 
-def _head(sample: str, delimiter: str, table: Table) -> list[Row]:
+def _header(sample: str, delimiter: str, table: Table) -> tuple[list[Row], Header]:
+    """The first rows, and the header among them."""
     rows: list[Row] = []
     with suppress(csv.Error):  # reading in earnest reports it, with its row
         reader = csv.reader(StringIO(sample, newline=""), delimiter=delimiter)
         rows.extend(islice(reader, max(HEAD_ROWS, table.options.header_row)))
-    return rows
+    return rows, find_header(rows, table.kind, min(table.options.header_row, len(rows)))
 
 
 def _guess_separator(sample: str, table: Table) -> str:
     """The one under which the header names the most known columns, and then the most rows have its width."""
 
     def fit(separator: str) -> tuple[int, float]:
-        head = _head(sample, _DELIMITERS[separator], table)
-        header = find_header(head, table.kind, min(table.options.header_row, len(head)))
+        head, header = _header(sample, _DELIMITERS[separator], table)
         rows = [row for row in head[header.start :] if row]
         if separator == "none":
             return header.familiarity, 0.6 * (not header.familiarity)
@@ -98,8 +98,10 @@ def _guess_separator(sample: str, table: Table) -> str:
     return max(_DELIMITERS, key=fit)
 
 
-def _is_padded(sample: str, delimiter: str, table: Table) -> bool:
-    """Whether a space follows each separator, which would otherwise hide an opening quote."""
-    head = _head(sample, delimiter, table)
-    names = find_header(head, table.kind, min(table.options.header_row, len(head))).names
-    return len(names) > 1 and all(name.startswith(" ") for name in names[1:])
+def _padding(sample: str, delimiter: str, table: Table) -> dict[str, Any]:
+    """Spaces that line the columns up would hide an opening quote, or make a fault of a closing one."""
+    names = _header(sample, delimiter, table)[1].names
+    return {
+        "skipinitialspace": len(names) > 1 and all(name.startswith(" ") for name in names[1:]),
+        "strict": 2 * sum(name.endswith("  ") for name in names) <= len(names),
+    }

@@ -8,9 +8,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from algorithms.arrays import Flags, Rows, objects
-from algorithms.catalog import Catalog
+from algorithms.catalog import Attribute, Catalog
 from algorithms.tree import ROOT, Tree
 from taxonomy_app.files.paths import category_paths
+from taxonomy_app.files.reading.attributes import path_attributes
 from taxonomy_app.files.reading.outline import Outline, tree_of_paths
 from taxonomy_app.files.reading.platforms import PLATFORMS
 from taxonomy_app.files.reading.table import listing
@@ -45,11 +46,12 @@ def live_tree(catalog: Catalog, outline: Outline | None = None, set_aside: Seque
     homes = tree.homes.sizes
     given = catalog.origin.branch_bounds if catalog.origin else catalog.branch_bounds
     if several := int((homes > 1).sum()):
-        notes.append(f"Products in several branches, which they may keep: {several:,}.")
+        notes.append(f"Products in several branches: {several:,}. A new tree may give each as many.")
     if homeless := len(tree.own[ROOT]):
         notes.append(f"Products in no category: {homeless:,}.")
     bounds = np.where(homes > 1, np.maximum(given, homes), given).astype(np.int32)
-    return Live(tree, replace(catalog, branch_bounds=bounds), notes, collections)
+    attributes = _attributes_without(catalog, set_aside)
+    return Live(tree, replace(catalog, branch_bounds=bounds, attributes=attributes), notes, collections)
 
 
 def _placed_by_outline(catalog: Catalog, outline: Outline, notes: list[str]) -> Tree:
@@ -105,12 +107,25 @@ def _likely_collections(tree: Tree) -> Flags:
     return likely & (tree.path_sums(likely) == 1)
 
 
-def _without_branches(tree: Tree, paths: list[str], set_aside: Sequence[str], notes: list[str]) -> Tree:
-    def key(path: str) -> str:
-        return re.sub(r"\s*>\s*", ">", path.strip().casefold())
+def _key(path: str) -> str:
+    return re.sub(r"\s*>\s*", ">", path.strip().casefold())
 
-    keys, wanted = list(map(key, paths)), set(map(key, set_aside)) - {""}
-    if unknown := [path for path in set_aside if key(path) not in keys]:
+
+def _attributes_without(catalog: Catalog, set_aside: Sequence[str]) -> tuple[Attribute, ...]:
+    """The levels of the category paths are attributes too, through which a collection would come back."""
+    if not (set_aside and (origin := catalog.origin)):
+        return tuple(catalog.attributes)
+    starts = tuple(f"{_key(path)}>" for path in set_aside)
+    kept = [() if f"{_key('>'.join(path))}>".startswith(starts) else path for path in origin.paths]
+    before = {level.name: list(level.values) for level in path_attributes(origin.paths, origin.listed)}
+    after = {level.name: level for level in path_attributes(kept, origin.listed)}
+    left = (after.get(one.name) if before.get(one.name) == list(one.values) else one for one in catalog.attributes)
+    return tuple(filter(None, left))
+
+
+def _without_branches(tree: Tree, paths: list[str], set_aside: Sequence[str], notes: list[str]) -> Tree:
+    keys, wanted = list(map(_key, paths)), set(map(_key, set_aside)) - {""}
+    if unknown := [path for path in set_aside if _key(path) not in keys]:
         notes.append(f"There is nothing to set aside under {listing(unknown)}.")
     dropped = tree.path_sums(np.array([path in wanted for path in keys])) > 0
     if not dropped.any():

@@ -104,6 +104,7 @@ PLATFORMS = {
         values_separator="|",
         level_separator="/",
         escaped="/",
+        html=True,
         overrides="storeviewcode",
         rooted=True,
         category_url="/{path}.html",

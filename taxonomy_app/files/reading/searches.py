@@ -83,6 +83,8 @@ def _widest_namesake(table: Table, column: Column) -> Column:
 
 def read_searches(table: Table) -> SearchLog:
     query = table.needed("query")
+    if len(table.columns) > 2 and table.options.header_row != NO_HEADER and not names.matches(names.QUERY, query.key):
+        table.account.note(f"The searches were taken from “{query.name}”. Check that this is the report of searches.")
     skip_non_searches(table, query)
     matomo = query.key in ("label", "keyword") or table.options.encoding == "utf_16"
     if matomo and len(table.columns) > 1 and query.values[query.codes[-1]].casefold() in _MATOMO_REST:

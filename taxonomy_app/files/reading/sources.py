@@ -130,7 +130,9 @@ def _read_text(table: Table, file: File, limit: int | None, progress: Progress) 
         if syntax == "json":
             return read_json(table, text.read(), limit)
     except UnicodeError as error:
-        raise Refused(f"The text is not in {CHOICES['encoding'][encoding]}. Choose another encoding.") from error
+        raise Refused(
+            f"The text is not in {CHOICES['encoding'][encoding]}. Choose another encoding, or another file."
+        ) from error
     if syntax == "feed":
         return from_records(table, feed_items(file.data), limit)
     from taxonomy_app.files.reading.skos import concepts  # rdflib is slow to import

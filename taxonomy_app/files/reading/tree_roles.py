@@ -51,6 +51,8 @@ def _guess_named_roles(table: Table) -> None:
         for role, name in ("alias", "code"), ("rule", "rule"), ("lock", "lock"):  # of Taxonomist's own JSON
             table.assign(role, table.named(name))
     table.assign("code", codes)
+    if not table.having("parent", "path", "level", "name"):
+        table.assign("path", (column for column in table.undecided() if guess_level_separator(column) != "none"))
 
 
 def _shared(column: Column, parent: Column) -> int:

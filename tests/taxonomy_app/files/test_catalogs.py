@@ -249,3 +249,12 @@ def test_categories_that_differ_only_in_case_are_one():
         "a": {("Men", "Boots")},
         "b": {("Men", "Boots")},
     }
+
+
+def test_paths_are_found_under_an_unknown_name():
+    assert places_of("id,Tuoteryhmä\na,Men > Boots\n") == {"a": {("Men", "Boots")}}
+
+
+def test_prose_is_no_list_of_values():
+    sentence = "This long sentence has nothing that a shopper could ever browse by"
+    assert catalog_of(f"id,title,blurb\n1,Pot,{sentence}; {sentence}\n").attributes == ()

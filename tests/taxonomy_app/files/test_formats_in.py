@@ -97,6 +97,8 @@ SPELLINGS = {
     "totals": saved([*ROWS, ["Total", "", "1261.49", "1235"]]),
     "two files joined": saved([*ROWS[:2], ROWS[0], *ROWS[2:]]),
     "translated": saved([["Artikel\xa0Nr.", "Bezeichnung", "price", "Verkäufe"], *ROWS[1:]]),
+    "aligned": b'sku   ,title   ,price  ,sales\n0042  ,"Caf\xc3\xa9 table, 32"" wide"  ,1234.5 ,1200\n'
+    + saved(ROWS[2:]),
     "gzip": gzip.compress(saved()),
     "zip": zipped(notes="hello", export=saved()),
     "workbook": workbook(Notes=[["hello"]], Data=TYPED),

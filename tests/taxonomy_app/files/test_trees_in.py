@@ -31,6 +31,7 @@ TREES = {
             {"name": "Men", "children": [{"name": "Boots", "children": []}]},
         ]
     ),
+    "an unknown name for the paths": "code;text\na;Home > Pots, Pans\nb;Home > 1/2 inch\nc;Men > Boots\n",
     "spaces": "Home\n  Pots, Pans\n  1/2 inch\nMen\n  Boots\n",
     "tabs": "Home\n\tPots, Pans\n\t1/2 inch\nMen\n\tBoots\n",
     "bullets": "- Home\n    - Pots, Pans\n    - 1/2 inch\n- Men\n    - Boots\n",
@@ -108,3 +109,11 @@ def test_setting_a_collection_aside_lowers_the_bounds_that_it_raised():
 
 def test_without_categories_there_is_no_live_tree():
     assert live_tree(catalog_of("id,title\na,Pot\n")) is None
+
+
+def test_a_collection_that_is_set_aside_leaves_the_attributes_made_from_paths():
+    rows = "sku,name,categories,attribute_set_code\n"
+    rows += 'a,Gobi&reg; Tee,"Shop/Men/Tees,Shop/Sale/Summer",Top\nb,Boot,Shop/Salerno/Boots,Top\n'
+    catalog = live_tree(read("catalog", File("export.csv", rows.encode())).value, set_aside=["sale"]).catalog
+    assert [list(attribute.values) for attribute in catalog.attributes] == [["Men", "Salerno"], ["Tees", "Boots"]]
+    assert catalog.titles[0] == "Gobi® Tee"
