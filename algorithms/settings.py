@@ -68,7 +68,10 @@ class Yardstick(Settings):
     """How a tree is measured."""
 
     similarity: str = setting(
-        "jaccard", "Similarity", "How a category is compared with a search’s results.", choices=SIMILARITIES
+        "jaccard",
+        "Similarity",
+        "Jaccard is the share of their products that a category and a search have in common. F1 is more lenient.",
+        choices=SIMILARITIES,
     )
     mode: str = setting("threshold", "Scoring", "What a match earns, for Jaccard and F1.", choices=MODES)
     threshold: float = setting(

@@ -41,12 +41,12 @@ def _skip_overrides(table: Table, platform: Platform) -> None:
 
 
 def _titles(table: Table, platform: Platform, products: Products) -> list[str]:
-    parts = []
+    parts, html = [], platform.html or platform.html_titles
     for column in table.having("title"):
         leading = np.append(column.codes, 0)[leading_rows(products, column.filled)]
         differing = products.own & column.filled & (column.codes != leading[products.of_row])
         table.record("note", differing, f"These rows repeat an id with another “{column.name}”. The first was kept.")
-        parts.append(objects(map(without_entities, column.values) if platform.html else column.values)[leading])
+        parts.append(objects(map(without_entities, column.values) if html else column.values)[leading])
     if parts:
         untitled = np.all([part == "" for part in parts], axis=0)[products.of_row]
         table.record("note", untitled, "These products have no title. Variants need a column that is “Variant of”.")

@@ -23,6 +23,7 @@ class Platform:
     branch_separator: str = ""
     escaped: str = ""  # the separator that a backslash makes part of a name
     html: bool = False  # names hold entities, such as &amp;
+    html_titles: bool = False  # only titles do
     overrides: str = ""  # the column that is filled in rows which only reword a product for another store or language
     rooted: bool = False  # every path starts at a root category that shoppers never see
     coded: bool = False  # categories are named by their codes
@@ -104,7 +105,7 @@ PLATFORMS = {
         values_separator="|",
         level_separator="/",
         escaped="/",
-        html=True,
+        html_titles=True,
         overrides="storeviewcode",
         rooted=True,
         category_url="/{path}.html",

@@ -48,7 +48,7 @@ def _zipped(parts: Callable[[Export], shops.Parts]) -> Writer:
 
 _BY_PATH = (cautions.twin_names, cautions.empty_categories)
 _BY_NAME = (cautions.matched_by_name, cautions.never_deleted, *_BY_PATH, cautions.uncategorised, cautions.no_order)
-_BY_HAND = "In {}, rename and move the categories that category-changes.csv lists as renamed or moved."
+_BY_HAND = "In {}, rename and move the categories as category-changes.csv lists them. Create any new parent first."
 _FINISH = "Delete the merged and removed categories. Compare a few of redirects.csv with your addresses, and add them."
 
 FORMATS = {

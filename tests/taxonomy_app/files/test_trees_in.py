@@ -80,7 +80,7 @@ def test_a_loop_is_refused_with_its_row():
 
 
 def test_a_missing_parent_is_noted():
-    result = reading("tree", "code,parent\ntop,\na,top\nb,gone\nc,c\n")
+    result = reading("tree", "code,parent,name\ntop,,Top\na,top,A\nb,gone,B\nc,c,C\n")
     assert list(reasons(result, "note").values()) == [[4, 5]]
 
 
@@ -114,6 +114,6 @@ def test_without_categories_there_is_no_live_tree():
 def test_a_collection_that_is_set_aside_leaves_the_attributes_made_from_paths():
     rows = "sku,name,categories,attribute_set_code\n"
     rows += 'a,Gobi&reg; Tee,"Shop/Men/Tees,Shop/Sale/Summer",Top\nb,Boot,Shop/Salerno/Boots,Top\n'
-    catalog = live_tree(read("catalog", File("export.csv", rows.encode())).value, set_aside=["sale"]).catalog
+    catalog = live_tree(catalog_of(rows), set_aside=["sale"]).catalog
     assert [list(attribute.values) for attribute in catalog.attributes] == [["Men", "Salerno"], ["Tees", "Boots"]]
     assert catalog.titles[0] == "Gobi® Tee"
