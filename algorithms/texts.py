@@ -11,13 +11,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from algorithms.arrays import Flags, Ints, Longs, offsets_of
+from algorithms.arrays import Flags, Ints, Longs, Rows, offsets_of
 from algorithms.compiled import lean_kernel, lean_step
 
 Bytes = NDArray[np.uint8]
 _LOSSLESS = "utf-8", "surrogatepass"  # JSON can spell half a surrogate pair
 _BLOCK = 50_000  # texts that are worked on at a time
-_BREAK = ord("\n")
+_BREAK, _SPACE = ord("\n"), ord(" ")
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,6 +66,16 @@ class Texts(Sequence[str]):
         found = np.zeros(len(self), bool)
         _flag_lines(ends, lines, needle, found)
         return found
+
+    def split(self) -> tuple[Texts, Rows]:
+        """The distinct tokens between spaces, in order of first use, and per text its tokens in reading order."""
+        data = np.frombuffer(bytearray(self.data.data).replace("\N{NO-BREAK SPACE}".encode(), b"  "), np.uint8)
+        most = int(np.count_nonzero(data <= _SPACE)) + len(self)
+        slots = np.full(2 << most.bit_length(), -1, np.int32)
+        starts, letters = np.zeros(most + 1, np.int64), np.empty_like(data)
+        ends, tokens = np.zeros(len(self) + 1, np.int64), np.empty(most, np.int32)
+        count = _split(self.offsets, data, slots, starts, letters, ends, tokens)
+        return Texts(starts[: count + 1], letters), Rows(ends, tokens[: ends[-1]])
 
     @cached_property
     def _slots(self) -> Ints:
@@ -118,6 +128,28 @@ def _fill(slots: Ints, offsets: Longs, data: Bytes) -> None:
 def _look_up(slots: Ints, offsets: Longs, data: Bytes, starts: Longs, wanted: Bytes, found: Ints) -> None:
     for row in range(len(found)):
         found[row] = slots[_slot_for(slots, offsets, data, wanted, starts[row], starts[row + 1])]
+
+
+@lean_kernel
+def _split(offsets: Longs, data: Bytes, slots: Ints, starts: Longs, letters: Bytes, ends: Longs, tokens: Ints) -> int:
+    count = filled = 0
+    for row in range(len(offsets) - 1):
+        start = offsets[row]
+        for stop in range(start, offsets[row + 1] + 1):
+            if stop < offsets[row + 1] and data[stop] > _SPACE:
+                continue
+            if start < stop:
+                slot = _slot_for(slots, starts, letters, data, start, stop)
+                if slots[slot] < 0:
+                    for at in range(stop - start):
+                        letters[starts[count] + at] = data[start + at]
+                    slots[slot], starts[count + 1] = count, starts[count] + stop - start
+                    count += 1
+                tokens[filled] = slots[slot]
+                filled += 1
+            start = stop + 1
+        ends[row + 1] = filled
+    return count
 
 
 @lean_kernel

@@ -73,12 +73,12 @@ def _divisible(tree: Tree, clues: Clues, coverage: Coverage, page_size: int) -> 
     """
     homes, sets = tree.own.owners(), clues.problem.sets
     long = (tree.own.sizes > LONG * page_size) & bool(clues.titled or clues.attributes)
-    covers = np.flatnonzero(coverage.covered & long[coverage.category])
-    found = sets.products.take(covers)
-    keys = coverage.category[covers][found.owners()].astype(np.int64) * tree.product_count + found.values
-    wanted = ~np.isin(homes, coverage.category[covers])
-    wanted[~wanted] = np.isin((homes.astype(np.int64) * tree.product_count + tree.own.values)[~wanted], keys)
-    return (homes == ROOT) | long[homes] & wanted
+    divisible = (homes == ROOT) | long[homes]
+    for search in np.flatnonzero(coverage.covered & long[coverage.category] & (coverage.category != ROOT)).tolist():
+        category = coverage.category[search]
+        entries = slice(*tree.own.offsets[category : category + 2])
+        divisible[entries] &= np.isin(tree.own[category], sets.products[search], kind="table")
+    return divisible
 
 
 def _without_namesakes(tree: Tree, problem: Problem, settings: BuildSettings, given: Longs, first_id: int) -> Tree:

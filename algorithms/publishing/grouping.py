@@ -6,12 +6,12 @@ import numpy as np
 
 from algorithms.arrays import Flags, Floats, Ints, Longs, Rows
 from algorithms.publishing.clues import Clues, samples_of
-from algorithms.publishing.crowd import COMFORTABLE, NONE, TINY, Crowd
+from algorithms.publishing.crowd import COMFORTABLE, LONG, NONE, TINY, Crowd
 from algorithms.publishing.limits import Limits, levels_needed, needs_of
 from algorithms.publishing.splits import Split, splits
 from algorithms.publishing.subjects import Subjects
 from algorithms.settings import BuildSettings
-from algorithms.tree import Labels, Tree
+from algorithms.tree import ROOT, Labels, Tree
 
 
 def group(
@@ -62,28 +62,24 @@ class _Grouping:
         free = children[~tree.frozen[children]]
         room = max(self.limits.width - (len(children) - len(free)), 1)
         trail = tuple(tree.labels.names[tree.path(node)])
+        # Leftovers are sorted down to a page. What a search has gathered is only cut down to a bearable length.
+        short = self.settings.page_size * (1 if node == ROOT else LONG)
         pending = [_Task(node, trail, free, entries, int(self.budgets[node]), room)]
         while pending:
-            pending += self._divide(*pending.pop())
+            pending += self._divide(pending.pop(), short)
 
-    def _divide(
-        self, node: int, trail: tuple[str, ...], categories: Ints, entries: Ints, budget: int, room: int
-    ) -> list[_Task]:
-        """Hang these categories and products from a node, and return the groups that were made for them."""
+    def _divide(self, task: _Task, short: int) -> list[_Task]:
+        """Hang the categories and products from their node, and return the groups that were made for them."""
+        node, trail, categories, entries, budget, room = task
         self.parent[categories], self.budgets[categories], self.homes[entries] = node, budget - 1, node
         tall = self.needs[categories] >= budget - 1
-        categories, room = categories[~tall], room - int(tall.sum())
-        if (
-            budget < 1
-            or room < 1
-            or (len(categories) <= min(room, COMFORTABLE) and len(entries) <= self.settings.page_size)
-        ):
+        categories, room = categories[~tall], room - np.count_nonzero(tall)
+        if budget < 1 or room < 1 or (len(categories) <= min(room, COMFORTABLE) and len(entries) <= short):
             return []
         split = self._choose(trail, categories, entries, budget, room)
-        items = Rows.from_pairs(split.groups + 1, np.arange(len(split.groups)), len(split.names) + 1)
         made, width = [], self.limits.width
         for number, name in enumerate(split.names):
-            held = items[number + 1]
+            held = np.flatnonzero(split.groups == number)
             count = np.searchsorted(held, len(categories))
             inside, loose = categories[held[:count]], entries[held[count:] - len(categories)]
             if len(loose) >= TINY or len(inside) > 1:

@@ -58,7 +58,7 @@ def stem(word: str) -> str:
 
 def plural(name: str) -> str:
     """The name with its last word in the plural, if that word has one."""
-    word = re.split("[ -]", name)[-1]
+    word = name.rpartition(" ")[2].rpartition("-")[2]
     lower = word.lower()
     if lower in _IRREGULAR:
         return name[: 1 - len(word)] + _IRREGULAR[lower][1:]
@@ -73,6 +73,8 @@ def plural(name: str) -> str:
 
 def plain(text: str) -> str:
     """Without HTML entities and trademark signs."""
+    if text.isascii() and "&" not in text:
+        return text
     return _ENTITY.sub(lambda found: html.unescape(found[0]), text).replace("®", "").replace("™", "")
 
 
@@ -90,8 +92,11 @@ def tidy(text: str) -> str:
 def _echoes(words: list[str]) -> bool:
     """True of "fans fans", but not of "duran duran" or "side by side"."""
     *earlier, before, last = words
-    stutter = last == before and last.endswith("s")
-    return last.isalpha() and before not in SMALL_WORDS and (any(_inflects(word, last) for word in earlier) or stutter)
+    if not last.isalpha() or before in SMALL_WORDS:
+        return False
+    return (last == before and last.endswith("s")) or any(
+        word[0] == last[0] and _inflects(word, last) for word in earlier
+    )
 
 
 def _inflects(word: str, other: str) -> bool:

@@ -15,18 +15,16 @@ from scipy import sparse
 
 from algorithms.arrays import Flags, Ints, Rows, offsets_of
 from algorithms.publishing import wording
+from algorithms.texts import Texts
 
 _WORD = re.compile(r"[^\W_](?:.*[^\W_])?")  # a token without the punctuation around it
-_BATCH = 20_000  # texts split at once, to bound memory
 
 
 @dataclass(frozen=True, eq=False)
 class Words:
     """A token is what stands between spaces. A word is a token without its case, punctuation and plural ending."""
 
-    text_count: int
-    texts: Ints  # per token in reading order, its text
-    tokens: Ints  # per token in reading order, its position in `forms`
+    tokens: Rows  # per text, positions in `forms`. Unlike other rows, these are in reading order and may repeat
     forms: list[str]  # the distinct tokens
     bare: list[str]  # per form, without punctuation
     word_of_form: Ints  # -1 for punctuation and small words
@@ -34,37 +32,35 @@ class Words:
 
     @classmethod
     def of(cls, texts: Sequence[str]) -> Words:
-        form_numbers: dict[str, int] = defaultdict(count().__next__)
-        sizes: list[int] = []
-        tokens = [np.empty(0, np.int32)]
-        for start in range(0, len(texts), _BATCH):
-            batch = list(map(str.split, texts[start : start + _BATCH]))
-            sizes += map(len, batch)
-            tokens.append(np.fromiter(map(form_numbers.__getitem__, chain.from_iterable(batch)), np.int32))
-        forms = list(form_numbers)
+        distinct, tokens = Texts.of(texts).split()
+        forms = list(distinct)
         bare = list(map(_bare, forms))
         numbers: dict[str, int] = defaultdict(count().__next__)
         word_of_form = np.array([numbers[stem] if stem else -1 for stem in map(_stem, bare)], np.int32)
-        owners = np.repeat(np.arange(len(texts), dtype=np.int32), sizes)
-        return cls(len(texts), owners, np.concatenate(tokens), forms, bare, word_of_form, dict(numbers))
+        return cls(tokens, forms, bare, word_of_form, dict(numbers))
 
     def __len__(self) -> int:
         return len(self.numbers)
 
     @cached_property
+    def texts(self) -> Ints:
+        """Per token, its text."""
+        return self.tokens.owners()
+
+    @cached_property
     def in_order(self) -> Rows:
-        """Per text, the word of each token or -1. Unlike other rows, these are in reading order and may repeat."""
-        return Rows(offsets_of(np.bincount(self.texts, minlength=self.text_count)), self.word_of_form[self.tokens])
+        """Per text, the word of each token, or -1."""
+        return Rows(self.tokens.offsets, self.word_of_form[self.tokens.values])
 
     @cached_property
     def of_text(self) -> Rows:
         words = self.in_order.values
-        return Rows.from_pairs(self.texts[words >= 0], words[words >= 0], self.text_count)
+        return Rows.from_pairs(self.texts[words >= 0], words[words >= 0], len(self.tokens))
 
     @cached_property
     def spellings(self) -> list[str]:
         """Per word, its most common spelling."""
-        forms = np.argsort(np.bincount(self.tokens, minlength=len(self.forms)), kind="stable")
+        forms = np.argsort(np.bincount(self.tokens.values, minlength=len(self.forms)), kind="stable")
         commonest = np.zeros(len(self) + 1, np.int64)  # the spare last entry takes the forms without a word
         commonest[self.word_of_form[forms]] = forms
         return [self.bare[form] for form in commonest[:-1].tolist()]
@@ -72,7 +68,7 @@ class Words:
     @cached_property
     def english(self) -> bool:
         common = np.array([form.lower() in ("for", "with", "and", "the") for form in self.forms], bool)
-        return bool(200 * np.count_nonzero(common[self.tokens]) > self.text_count)
+        return bool(200 * np.count_nonzero(common[self.tokens.values]) > len(self.tokens))
 
     def find(self, text: str) -> list[int]:
         """The words of any other text, with -1 for each that is unknown here."""
@@ -136,10 +132,10 @@ class Words:
         opening = np.diff(self.texts[found], prepend=-1) > 0  # often a brand or the name of a work
         found = found[np.lexsort((votes[words[found]] * np.where(opening, 0.3, 1), self.texts[found]))]
         found = found[_last_of_runs(self.texts[found])]
-        heads, before = np.full((2, self.text_count), -1, np.int32)
+        heads, before = np.full((2, len(self.tokens)), -1, np.int32)
         heads[self.texts[found]] = words[found]
         found = found[(found > 0) & (clauses[found - 1] == clauses[found]) & nouns[found - 1]]
-        short = np.array([len(bare) < 3 for bare in self.bare], bool)[self.tokens[found - 1]]
+        short = np.array([len(bare) < 3 for bare in self.bare], bool)[self.tokens.values[found - 1]]
         found = found[~(short & self._numeric[np.maximum(found - 2, 0)])]  # a unit: "3/4 HP Disposer"
         before[self.texts[found]] = words[found - 1]
         return heads, before
@@ -170,7 +166,7 @@ class Words:
         return opened[turns][np.cumsum(turns, dtype=np.int32) - 1]
 
     def _flags(self, per_form: list[bool]) -> Flags:
-        return np.array(per_form, bool)[self.tokens]
+        return np.array(per_form, bool)[self.tokens.values]
 
 
 def title_vectors(titles: Sequence[str]) -> sparse.csr_array:

@@ -34,3 +34,11 @@ def test_nothing_is_lost_between_blocks(monkeypatch):
     plain = ["Straße", "", "b", "STRASSE", "c"]
     assert list(Texts.of(plain)) == plain
     assert Texts.of(plain).containing("ss").tolist() == [True, False, False, True, False]
+
+
+def test_splitting_equals_that_of_strings():
+    lines = ["", "red  drill ", "\tdrill\N{NO-BREAK SPACE}café\nred", " ", "dri ll"]
+    for texts in (lines, lines[:1], []):
+        distinct, tokens = Texts.of(texts).split()
+        assert [[distinct[token] for token in row] for row in tokens] == [text.split() for text in texts]
+        assert len(set(distinct)) == len(distinct)
