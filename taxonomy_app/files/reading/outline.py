@@ -164,6 +164,8 @@ def _from_parents(table: Table) -> tuple[Tree, Rows]:
     first, parented = (first_rows(of_row.codes, len(of_row.values), c.filled)[1:] for c in (of_row, parents))
     rows = np.where(parented >= 0, parented, first)
     keys, given = key.texts()[rows], (name or key).texts()[rows]
+    if not name:
+        table.account.note("No column is the name, so the categories are named by their codes.")
     implied = _implied_parents(table, name, key) if name else []
     labels = Labels.named([ROOT_NAME, *np.where(given == "", keys, given), *implied])
     parent = _parents(table, rows, labels.names, objects(["", *keys, *implied]))
