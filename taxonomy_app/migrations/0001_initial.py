@@ -165,6 +165,11 @@ class Migration(migrations.Migration):
         ),
         migrations.AddField(
             model_name='dataset',
+            name='estimate',
+            field=models.ForeignKey(on_delete=django.db.models.deletion.RESTRICT, related_name='+', to='taxonomy_app.snapshot'),
+        ),
+        migrations.AddField(
+            model_name='dataset',
             name='existing',
             field=models.ForeignKey(null=True, on_delete=django.db.models.deletion.RESTRICT, related_name='+', to='taxonomy_app.snapshot'),
         ),
