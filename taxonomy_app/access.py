@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from django.conf import settings
 from django.contrib.auth.models import User
 from django.core.exceptions import PermissionDenied
+from django.db.models import Q
 from django.http import Http404, HttpRequest
 
 from taxonomy_app.models import Project, Revision, Role, Taxonomy
@@ -47,7 +48,7 @@ def revision_numbered(tree: Taxonomy, number: int | str) -> Revision:
     """An empty number means the newest."""
     revisions = tree.revisions.select_related("author", "dataset__catalog", "dataset__sets", "dataset__existing")
     try:
-        return revisions.get(pk=tree.head_id) if number == "" else revisions.get(number=number)
+        return revisions.get(Q(pk=tree.head_id) if number == "" else Q(number=number))
     except (Revision.DoesNotExist, ValueError):
         raise Http404("This tree has no such version.") from None
 

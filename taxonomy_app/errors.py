@@ -4,13 +4,14 @@ import errno
 from http import HTTPStatus
 from typing import Any
 
+from django.core.exceptions import ObjectDoesNotExist
 from django.db import DataError, OperationalError
 
 from algorithms.errors import Refused
 
 
 class Stale(Refused):
-    """The change was made on a version that someone has since replaced."""
+    """The change was made on something that someone has since replaced or deleted."""
 
 
 class Forbidden(Refused):
@@ -24,6 +25,8 @@ def explain(error: BaseException) -> tuple[HTTPStatus, str] | None:
     """The status and sentence for an error that is no fault of the program."""
     if isinstance(error, Refused):
         return REFUSALS.get(type(error), HTTPStatus.BAD_REQUEST), str(error)
+    if isinstance(error, ObjectDoesNotExist):  # reads take no lock, so a row can go between two of them
+        return HTTPStatus.CONFLICT, "Something that this needs has been deleted in the meantime."
     if isinstance(error, DataError):
         return HTTPStatus.BAD_REQUEST, "A value is too large, or has a character that the database cannot store."
     if _is_disk_full(error):

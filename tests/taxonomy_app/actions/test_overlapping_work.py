@@ -5,6 +5,7 @@ import pytest
 from algorithms.errors import Refused
 from algorithms.problem import silent
 from algorithms.settings import BuildSettings
+from taxonomy_app.access import admit
 from taxonomy_app.actions import history, reruns
 from taxonomy_app.actions.builds import start_build
 from taxonomy_app.actions.checks import start_checks
@@ -135,3 +136,13 @@ def test_a_copy_of_an_older_version_catches_up_though_it_is_edited_at_once(desk,
     *_, last = run_jobs(just_before_saving(lambda: edit(copy, 1, None, "delete", {"category": desk["Tents"]})))
     assert last.result["tree"] == copy.pk
     assert not lagging_trees(shop).exists()
+
+
+def test_a_tree_deleted_between_two_reads_of_a_request_is_no_server_error(desk, api_editor, monkeypatch):
+    def admit_then_delete(*arguments, **ids):
+        access = admit(*arguments, **ids)
+        delete_tree(desk.taxonomy, Role.OWNER)
+        return access
+
+    monkeypatch.setattr("taxonomy_app.api.base.admit", admit_then_delete)
+    assert api_editor.post(desk.url("api-undo"), {"base": 1}).json()["error"]["code"] == "stale"
