@@ -2,12 +2,13 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable
-from dataclasses import replace
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 import numpy as np
 
+from algorithms.arrays import Floats
 from algorithms.attributes.importance import Importance, PartWorths
 from algorithms.attributes.roles import unfitness
 from algorithms.catalog import Catalog
@@ -21,12 +22,40 @@ _LONGEST_PHRASE = 5  # words
 Phrase = tuple[str, ...]
 
 
+@dataclass(frozen=True, eq=False)
+class Estimate:
+    """The part-worths that searches suggest, as parallel columns, which are quick to store and to load."""
+
+    attributes: Sequence[str]
+    values: Sequence[str]
+    worths: Floats
+
+    @classmethod
+    def of(cls, catalog: Catalog, sets: Sets) -> "Estimate":
+        found = effective_importance(Importance(), catalog, sets).part_worths
+        return cls(
+            [name for name, worths in found.items() for _ in worths],
+            [value for worths in found.values() for value in worths],
+            np.array([worth for worths in found.values() for worth in worths.values()], np.float64),
+        )
+
+    def complete(self, importance: Importance) -> Importance:
+        """As `effective_importance` would."""
+        worths: dict[str, dict[str, float]] = {}
+        for name, value, worth in zip(self.attributes, self.values, self.worths.tolist(), strict=True):
+            worths.setdefault(name, {})[value] = worth
+        return importance if importance.measured else _estimated(importance, worths)
+
+
 def effective_importance(importance: Importance, catalog: Catalog, sets: Sets) -> Importance:
     """With the user's part-worths where there are any, else with those that the searches suggest."""
     if importance.measured or not len(sets) or not catalog.attributes:
         return importance
     searches = sets.sources == Source.SEARCH
-    worths = _estimator(catalog)(tuple(sets.texts[searches]), sets.weights[searches].tobytes())
+    return _estimated(importance, _estimator(catalog)(tuple(sets.texts[searches]), sets.weights[searches].tobytes()))
+
+
+def _estimated(importance: Importance, worths: PartWorths) -> Importance:
     return replace(importance, part_worths=worths, origin="searches") if worths else importance
 
 

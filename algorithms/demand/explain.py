@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from algorithms.arrays import Ints, Longs, Rows
+from algorithms.arrays import Ints, Longs
 from algorithms.demand.conflicts import Leeway
 from algorithms.demand.coverage import Coverage, from_overlaps, overlaps
 from algorithms.demand.sets import Sets
@@ -120,11 +120,15 @@ def _rivals(
     """Per asked set, the covered ones in conflict with it. Failing those, the ones that cut across it."""
     covered = np.flatnonzero(coverage.covered).astype(np.int32)
     leeway = Leeway(*map(np.append, Leeway.of(sets, yardstick), Leeway.of(asked, yardstick)))
-    # All of a set's products, those that may have only one branch, and those that have none left.
-    layers = [asked.products, asked.products.among(bounds == 1), asked.products.among(tree.homes.sizes >= bounds)]
-    counts = (sets.products.take(covered).matrix(len(bounds)) @ Rows.stack(layers).matrix(len(bounds)).T).T.tocsr()
+    rivals = sets.products.take(covered).matrix(len(bounds))
+    whole = (rivals @ asked.products.matrix(len(bounds)).T).T.tocsr()
+    # Of the shared products, those that may have only one branch, and those that have none left.
+    parts = [
+        whole if flags.all() else (rivals @ asked.products.among(flags).matrix(len(bounds)).T).T.tocsr()
+        for flags in (bounds == 1, tree.homes.sizes >= bounds)
+    ]
     for row, size in enumerate(asked.products.sizes):
-        shared, indivisible, spoken_for = counts[row :: len(asked)].toarray()
+        shared, indivisible, spoken_for = (counts[row : row + 1].toarray()[0] for counts in (whole, *parts))
         sizes, itself = coverage.set_sizes[covered], len(sets) + row
         conflicts = leeway.in_conflict(itself, covered, shared, indivisible)
         spare = np.minimum(leeway.spare[covered], leeway.spare[itself])

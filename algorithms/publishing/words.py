@@ -18,6 +18,7 @@ from algorithms.publishing import wording
 from algorithms.texts import Texts
 
 _WORD = re.compile(r"[^\W_](?:.*[^\W_])?")  # a token without the punctuation around it
+SELDOM = 0.05  # a word that is the noun in a smaller share of its uses is none: "Class", "Touch"
 
 
 @dataclass(frozen=True, eq=False)
@@ -132,6 +133,8 @@ class Words:
         opening = np.diff(self.texts[found], prepend=-1) > 0  # often a brand or the name of a work
         found = found[np.lexsort((votes[words[found]] * np.where(opening, 0.3, 1), self.texts[found]))]
         found = found[_last_of_runs(self.texts[found])]
+        uses = np.bincount(words + 1, minlength=len(self) + 1)[1:]
+        found = found[(np.bincount(words[found], minlength=len(self)) >= SELDOM * uses)[words[found]]]
         heads, before = np.full((2, len(self.tokens)), -1, np.int32)
         heads[self.texts[found]] = words[found]
         found = found[(found > 0) & (clauses[found - 1] == clauses[found]) & nouns[found - 1]]
@@ -182,9 +185,12 @@ def weighted_by_rarity(matrix: sparse.csr_array) -> sparse.csr_array:
 
 
 def unit_rows(matrix: sparse.csr_array) -> sparse.csr_array:
-    rows = np.repeat(np.arange(matrix.shape[0], dtype=np.int32), np.diff(matrix.indptr))
-    lengths = np.sqrt(np.bincount(rows, matrix.data**2)).astype(np.float32).clip(1e-12)
-    return sparse.csr_array((matrix.data / lengths[rows], matrix.indices, matrix.indptr), shape=matrix.shape)
+    sizes = np.diff(matrix.indptr)
+    filled = np.flatnonzero(sizes)
+    lengths = np.sqrt(np.add.reduceat(matrix.data**2, matrix.indptr[filled])).astype(np.float32).clip(1e-12)
+    return sparse.csr_array(
+        (matrix.data / np.repeat(lengths, sizes[filled]), matrix.indices, matrix.indptr), shape=matrix.shape
+    )
 
 
 def _respelled(token: str, numbers: dict[str, int], spellings: list[str]) -> str:

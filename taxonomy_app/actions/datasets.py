@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 from django.contrib.auth.models import User
 
+from algorithms.attributes.estimate import Estimate
 from algorithms.catalog import Catalog
 from algorithms.demand.matching import WordIndex
 from algorithms.demand.preparation import prepare, relevance_cutoff
@@ -64,7 +65,14 @@ class DatasetDraft:
         if (dataset := self.dataset) is None:
             project.trees.filter(live=True).delete()
         elif dataset.pk is None:
-            for snapshot in (dataset.catalog, dataset.existing, dataset.index, dataset.sets, dataset.ledger):
+            for snapshot in (
+                dataset.catalog,
+                dataset.existing,
+                dataset.index,
+                dataset.sets,
+                dataset.ledger,
+                dataset.estimate,
+            ):
                 if snapshot and snapshot.pk is None:
                     snapshot.save()
             dataset.save()
@@ -138,6 +146,7 @@ def _add_searches(dataset: Dataset, recipe: Recipe, contents: Contents) -> None:
     prepared = prepare(dataset.catalog.load(), log, results, existing, settings, curation, dataset.index.load())
     ledger = prepared.ledger
     dataset.sets, dataset.ledger = (Snapshot.write(dataset.project, part) for part in (prepared.sets, ledger))
+    dataset.estimate = Snapshot.write(dataset.project, Estimate.of(dataset.catalog.load(), prepared.sets))
     dataset.facts |= {
         "uploaded_searches": len(ledger.texts),
         "searches": len(prepared.sets),

@@ -98,7 +98,7 @@ class RetiredProducts(UpdateView):
     @paged_schema(RetiredProductSerializer, [SinceSerializer])
     def get(self, request: Request) -> Response:
         """The products that newer catalogs no longer have."""
-        return self.paged(retired(self.tree, self.since()), RetiredProductSerializer)
+        return self.listed(retired(self.tree, self.since()), RetiredProductSerializer)
 
 
 class ReviewQueue(UpdateView):

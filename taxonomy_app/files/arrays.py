@@ -42,6 +42,7 @@ STORED_CLASSES = {
     "daily-counts": "algorithms.demand.log:DailyCounts",
     "search-log": "algorithms.demand.log:SearchLog",
     "word-index": "algorithms.demand.matching:WordIndex",
+    "estimate": "algorithms.attributes.estimate:Estimate",
     "ledger": "algorithms.demand.preparation:Ledger",
     "product-changes": "algorithms.turnover:ProductChanges",
     "results": "algorithms.demand.log:Results",

@@ -104,6 +104,7 @@ class Dataset(models.Model):
     index = models.ForeignKey(Snapshot, on_delete=models.RESTRICT, related_name="+")  # of words
     sets = models.ForeignKey(Snapshot, on_delete=models.RESTRICT, related_name="+")  # the scored searches
     ledger = models.ForeignKey(Snapshot, on_delete=models.RESTRICT, related_name="+")  # all the searches
+    estimate = models.ForeignKey(Snapshot, on_delete=models.RESTRICT, related_name="+")  # of the part-worths
 
     def __str__(self) -> str:
         return f"Data of {self.created:%Y-%m-%d}"

@@ -9,7 +9,6 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from algorithms.arrays import Floats, Objects
-from algorithms.attributes.estimate import effective_importance
 from algorithms.attributes.importance import Importance
 from algorithms.demand.log import folded
 from algorithms.demand.sets import Sets
@@ -99,7 +98,7 @@ def _inputs(project: Project, dataset: Dataset | None) -> str:
 def _problem(project: Project, dataset: Dataset) -> Problem:
     catalog, sets = dataset.catalog.load(), dataset.sets.load()
     # Estimated before the overrides, so that reweighing one search does not move every tree's unimportance.
-    importance = effective_importance(Importance(**deepcopy(project.importance)), catalog, sets)
+    importance = dataset.estimate.load().complete(Importance(**deepcopy(project.importance)))
     existing = dataset.existing.load() if dataset.existing else None
     return Problem(catalog, overridden(sets, project.search_overrides), existing, importance)
 

@@ -10,6 +10,7 @@ import numpy as np
 
 from algorithms.arrays import Longs
 from algorithms.demand.log import folded
+from algorithms.texts import Texts
 from algorithms.turnover import ProductChanges, Trends
 from taxonomy_app.models import Dataset, Project, Revision, Taxonomy, Turnover, Upload
 from taxonomy_app.reports.datasets import Recipe
@@ -66,14 +67,6 @@ class Listing(NamedTuple):
     present: Callable[[Any], list[Any]] = list
 
 
-class _Placement(NamedTuple):
-    confidence: float
-    changes: ProductChanges
-    row: int
-    home: int
-    waiting: bool
-
-
 def earlier_datasets(project: Project) -> list[Dataset]:
     """The data as it stood before each update, newest first."""
     earlier: list[Dataset] = []
@@ -96,7 +89,7 @@ def listings(project: Project, earlier: Dataset, taxonomy: Taxonomy | None) -> d
     if taxonomy:
         lists["review"] = arrivals(taxonomy)
         lists["new"] = arrivals(taxonomy, earlier)
-        lists["retired"] = Listing(retired(taxonomy, earlier))
+        lists["retired"] = retired(taxonomy, earlier)
         lists["uncovered"] = newly_uncovered(taxonomy, earlier)
     return lists | trends(project, earlier)
 
@@ -133,34 +126,37 @@ def newly_uncovered(taxonomy: Taxonomy, earlier: Dataset) -> Listing:
     return Listing(rows, lambda shown: cases(head, "search", now.take(shown)))
 
 
-def retired(taxonomy: Taxonomy, earlier: Dataset) -> list[Retired]:
-    """The products that have left the tree since, and not come back."""
-    gone: dict[str, str] = {}
+def retired(taxonomy: Taxonomy, earlier: Dataset) -> Listing:
+    """The ids of the products that have left the tree since, and not come back."""
+    titles: dict[str, str] = {}
     for _, changes in _turnovers(taxonomy, earlier):
         absent = taxonomy.latest.dataset.catalog.load().positions(changes.retired_ids) < 0
-        gone |= zip(changes.retired_ids[absent], changes.retired_titles[absent], strict=True)
-    return list(map(Retired._make, gone.items()))
+        titles |= zip(changes.retired_ids[absent], changes.retired_titles[absent], strict=True)
+    return Listing(list(titles), lambda shown: [Retired(product, titles[product]) for product in shown])
 
 
 def arrivals(taxonomy: Taxonomy, since: Dataset | None = None) -> Listing:
     """The ids of the products new `since` a dataset or, with none, of those to review. The least certain come first."""
-    tree = tree_of(taxonomy.latest)
-    found: dict[str, _Placement] = {}
-    for turnover, changes in _turnovers(taxonomy, since):
-        products, reviewed = taxonomy.latest.dataset.catalog.load().positions(changes.ids), set(turnover.reviewed)
-        homes = tree.homes.values[tree.homes.offsets[np.maximum(products, 0)]]
-        doubtful = changes.doubtful & (tree.labels.ids[homes] == changes.categories)  # moving a product settles it
-        for row in np.flatnonzero((products >= 0) & (doubtful | bool(since))).tolist():
-            waiting = bool(doubtful[row]) and changes.ids[row] not in reviewed
-            found[changes.ids[row]] = _Placement(float(changes.confidence[row]), changes, row, homes[row], waiting)
+    if not (turnovers := list(_turnovers(taxonomy, since))):
+        return Listing([])
+    ids, titles, categories, confidence, reasons, doubtful = (
+        np.concatenate([getattr(changes, column) for _, changes in turnovers])
+        for column in ("ids", "titles", "categories", "confidence", "reasons", "doubtful")
+    )
+    tree, products = tree_of(taxonomy.latest), taxonomy.latest.dataset.catalog.load().positions(ids)
+    homes = tree.homes.values[tree.homes.offsets[np.maximum(products, 0)]]
+    reviewed = np.concatenate([Texts.of(one.reviewed).positions(changes.ids) >= 0 for one, changes in turnovers])
+    waiting = doubtful & ~reviewed & (tree.labels.ids[homes] == categories)  # moving a product settles it
+    rows = len(ids) - 1 - np.unique(products[::-1], return_index=True)[1]  # of one that came twice, the later
+    rows = rows[(products[rows] >= 0) & (waiting[rows] | bool(since))]
+    rows = rows[np.argsort(confidence[rows], kind="stable")]
+    row_of = dict(zip(ids[rows], rows.tolist(), strict=True))
 
-    def describe(product: str) -> Arrival:
-        confidence, changes, row, home, waiting = found[product]
-        reason = REASONS[changes.reasons[row]]
-        return Arrival(product, changes.titles[row], place_of(tree, home), confidence, reason, waiting)
+    def describe(row: int) -> Arrival:
+        place, reason = place_of(tree, homes[row]), REASONS[reasons[row]]
+        return Arrival(ids[row], titles[row], place, float(confidence[row]), reason, bool(waiting[row]))
 
-    ids = [product for product, placement in found.items() if since or placement.waiting]
-    return Listing(sorted(ids, key=lambda product: found[product].confidence), lambda shown: list(map(describe, shown)))
+    return Listing(list(row_of), lambda shown: [describe(row_of[product]) for product in shown])
 
 
 def _turnovers(taxonomy: Taxonomy, earlier: Dataset | None) -> Iterator[tuple[Turnover, ProductChanges]]:

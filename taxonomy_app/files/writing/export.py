@@ -111,12 +111,13 @@ def distinct(kept: Iterable[str], made: Iterable[str], reserved: Iterable[str], 
     texts = list(kept)
     first = {text: place for place, text in reversed(list(enumerate(texts))) if text}
     taken = {*first, *reserved}
+    numbers: dict[str, int] = {}  # per made text, the last that it was given
     for place, base in enumerate(made):
         if first.get(texts[place]) != place:
-            texts[place], number = base, 1
+            texts[place] = base
             while texts[place] in taken:
-                number += 1
-                texts[place] = f"{base}{joiner}{number}"
+                numbers[base] = numbers.get(base, 1) + 1
+                texts[place] = f"{base}{joiner}{numbers[base]}"
             taken.add(texts[place])
     return texts
 

@@ -33,12 +33,12 @@ def products(export: Export) -> Listing:
     depth = int(export.tree.depth.max())
 
     def rows() -> Iterator[Cells]:
-        own, catalog = export.tree.own, export.catalog
+        own, ids, titles = export.tree.own, list(export.catalog.ids), list(export.catalog.titles)
         for category, path in enumerate(export.paths):
             export.progress("Writing products", own.offsets[category] / len(own.values))
             place = (export.codes[category], " > ".join(path), *path, *[""] * (depth - len(path)))
             for product in own[category].tolist():
-                yield catalog.ids[product], catalog.titles[product], *place
+                yield ids[product], titles[product], *place
 
     levels = (f"level_{level + 1}" for level in range(depth))
     return Listing(("product_id", "title", "category_code", "path", *levels), rows())
