@@ -14,11 +14,15 @@ import requests
 from taxonomy_app.jobs.supervisor import WARM
 from tests.processes import TAXONOMIST, environment, serving, started, wait_for
 
-NEW_TOKEN = """
+SIGN_IN = """
 from django.contrib.auth.models import User
 from taxonomy_app.actions.tokens import create_token
-print(create_token(User.objects.create_user("bench"), "Benchmark"))
+from django.test import Client
+user, client = User.objects.create_user("bench"), Client()
+client.force_login(user, "django.contrib.auth.backends.ModelBackend")
+print(create_token(user, "Benchmark"), client.session.session_key)
 """
+CSRF = "benchmark".ljust(32, "0")
 
 
 @contextmanager
@@ -32,36 +36,42 @@ class Install:
         self.folder, self.log, self.processes = folder, log, processes
         self.env = environment(TAXONOMIST_DATA_DIR=folder, DATABASE_URL=database_url)
         subprocess.run([*TAXONOMIST, "migrate", "-v0"], env=self.env, check=True)
-        token = subprocess.check_output([*TAXONOMIST, "shell", "-v0", "-c", NEW_TOKEN], env=self.env, text=True)
-        self.headers = {"Authorization": f"Bearer {token.strip()}"}
+        token, session = self.shell(SIGN_IN).split()
+        self.headers = {"Authorization": f"Bearer {token}", "X-CSRFToken": CSRF}
+        self.cookies = {"taxonomist_session": session, "taxonomist_csrf": CSRF}
         with socket.create_server(("127.0.0.1", 0)) as free:
             self.port = free.getsockname()[1]
+
+    def shell(self, code):
+        return subprocess.check_output([*TAXONOMIST, "shell", "-v0", "-c", code], env=self.env, text=True)
 
     def serve(self):
         return self.processes.enter_context(serving(self.env, self.port, stderr=self.log))
 
     def gunicorn(self, processes):
         command = [sys.executable, "-m", "gunicorn", "taxonomy_app.wsgi", f"--bind=127.0.0.1:{self.port}"]
-        self._start([*command, f"--workers={processes}", "--threads=4", "--timeout=300"])
+        self.start([*command, f"--workers={processes}", "--threads=4", "--timeout=300"])
         wait_for(self.is_up)
 
     def worker(self):
         """Returns once it has its compiled code loaded."""
-        worker = self._start([*TAXONOMIST, "worker"], stdout=subprocess.PIPE)
+        worker = self.start([*TAXONOMIST, "worker"], stdout=subprocess.PIPE)
         assert worker.stdout.readline().strip() == WARM
+        return worker
 
-    def _start(self, command, **options):
+    def start(self, command, **options):
         return self.processes.enter_context(started(command, self.env, stderr=self.log, **options))
 
     def is_up(self):
         with suppress(requests.ConnectionError):
             return self.send("GET", "/health/").ok
 
-    def send(self, method, path, **options):
+    def send(self, method, path, headers=None, **options):
         with requests.Session() as session:
             session.trust_env = False  # no proxy
             url = f"http://127.0.0.1:{self.port}{path}"
-            return session.request(method, url, headers=self.headers, timeout=300, **options)
+            headers = self.headers | (headers or {})
+            return session.request(method, url, headers=headers, cookies=self.cookies, timeout=300, **options)
 
     def call(self, method, path, **options):
         response = self.send(method, path, **options)
@@ -75,9 +85,10 @@ class Install:
             rows += page["results"]
         return rows
 
-    def result_of(self, job, interval=0.2):
+    def result_of(self, job, interval=0.2, meanwhile=lambda: None):
         while job["status"] in ("queued", "running"):
             time.sleep(interval)
+            meanwhile()
             job = self.call("GET", job["url"])
         assert job["status"] == "done", job["error"]
         return job["result"]

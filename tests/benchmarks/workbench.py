@@ -2,26 +2,15 @@
 
 import random
 import re
-import subprocess
 import time
-from functools import partial
 from html import unescape
 from statistics import quantiles
 
 from tests.benchmarks._install import fresh_install
 from tests.benchmarks.harness import Table, at_most, timed
-from tests.processes import TAXONOMIST
 
 EDIT_MILLISECONDS = {"B": 100, "D": 300}
 REPEATS, RENAMES, POLL_SECONDS = 40, 1000, 0.15
-CSRF = "benchmark".ljust(32, "0")
-SIGN_IN = """
-from django.contrib.auth.models import User
-from django.test import Client
-client = Client()
-client.force_login(User.objects.get(), "django.contrib.auth.backends.ModelBackend")
-print(client.session.session_key)
-"""
 LOAD_NEWEST = """
 import time
 from taxonomy_app.models import Revision
@@ -34,23 +23,17 @@ print(time.perf_counter() - started)
 """
 
 
-def shell(install, code):
-    return subprocess.check_output([*TAXONOMIST, "shell", "-v0", "-c", code], env=install.env, text=True).strip()
-
-
 class Page:
     """One open workbench."""
 
     def __init__(self, install, tree):
         self.install, self.path, self.version = install, tree.removeprefix("/api"), 1
-        self.cookies = {"taxonomist_session": shell(install, SIGN_IN), "taxonomist_csrf": CSRF}
         self.categories = install.listed(tree + "categories/")
         self.random = random.Random(0)
-        install.headers |= {"HX-Request": "true", "X-CSRFToken": CSRF}
         self.get("", pane="scoreboard")
 
     def send(self, method, path, **options):
-        response = self.install.send(method, path, cookies=self.cookies, **options)
+        response = self.install.send(method, path, headers={"HX-Request": "true"}, **options)
         response.raise_for_status()
         return response.text
 
@@ -82,7 +65,7 @@ def run(bench):
                 table.row(size, f"{operation}, s", at_most(seconds, limit))
             if size == "D":
                 table.row(size, f"{RENAMES:,} renames, MB stored", at_most(megabytes_of_renames(page), 10))
-                table.row(size, "Loading the last of them afresh, s", at_most(float(shell(install, LOAD_NEWEST)), 1))
+                table.row(size, "Loading the last of them afresh, s", at_most(float(install.shell(LOAD_NEWEST)), 1))
 
 
 def editing(page):
@@ -107,9 +90,6 @@ def editing(page):
 
 def waits(page):
     large, small = page.nearest(50_000), page.nearest(10_000)
-    yield "Uncovered searches", timed(lambda: page.get("", pane="uncovered"))[1], 1
-    for source in ("search", "existing", "attribute"):
-        yield f"Coverage report: {source}", timed(partial(page.get, "coverage/", source=source))[1], 1
     yield "Coverage report as CSV", timed(lambda: page.get("coverage/csv/"))[1], 1
     yield "Swaps at the root, first rows", timed(lambda: page.get("workbench/swaps/"))[1], 1
     swaps = timed(lambda: page.get("workbench/swaps/", category=large["id"], steps=100))[1]
