@@ -14,6 +14,11 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 Index = int | np.int64  # callers widen literals and int32, each of which would compile another copy of a kernel
 
 
+def widened(constant: int) -> int:
+    """A constant that kernels may pass to one another without compiling a copy for its value."""
+    return cast(int, np.int64(constant))
+
+
 def kernel(function: Function) -> Function:
     """Compile on first use, cache on disk, and release the GIL."""
     return _compiled(function)

@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from algorithms.arrays import Longs
-from algorithms.compiled import lean_kernel, lean_step
-from algorithms.demand.search.insertion import insert
+from algorithms.compiled import lean_kernel, lean_step, widened
+from algorithms.demand.search.insertion import insert, too_deep
 from algorithms.demand.search.instance import UNCOVERED, Instance, Solution
 from algorithms.demand.search.pricing import ANYWHERE, best_home
 from algorithms.demand.search.repair import evict, settle
@@ -18,14 +18,13 @@ from algorithms.demand.search.state import (
     WAITING,
     State,
     abandon,
-    depth,
     empty_state,
     hang,
     move,
     new_stamp,
 )
 
-START = np.int64(0)  # of the journal
+START = widened(0)  # of the journal
 RELOCATION = 0.12  # how often a covered set, once drawn, is put in again elsewhere
 REACH = 8.0  # a set may at first displace about this many times its weight
 REFILLS = 20
@@ -83,7 +82,7 @@ def _obey_the_rules(state: State) -> None:
     run = state.run[0]
     for node in range(1, len(state.nodes)):
         run.changes = START
-        if state.nodes[node].parent != UNCOVERED and depth(state, node) > run.max_depth:
+        if state.nodes[node].parent != UNCOVERED and too_deep(state, node):
             evict(state, node)
     for node in range(1, len(state.nodes)):
         run.changes, run.attempt = START, run.attempt + 1

@@ -11,6 +11,7 @@ from algorithms.attributes.builders import subdivide
 from algorithms.demand.coverage import measure
 from algorithms.demand.ctcr import ctcr_tree, worth_covering
 from algorithms.demand.search.pools import Search
+from algorithms.demand.search.twins import without_twins
 from algorithms.problem import Built, Problem, Progress, silent
 from algorithms.publishing.finish import finish
 from algorithms.settings import BuildSettings
@@ -33,7 +34,7 @@ def build_demand(
     with ThreadPoolExecutor(settings.cores or os.cpu_count()) as threads:
         search = Search(sets, unclaimed, settings, threads, progress)
         papers = [] if frame.frozen.any() else _papers_trees(search, bounds)
-        trees = [built.tree for built in papers] + ([] if start is None else [start])
+        trees = [without_twins(built.tree, sets, settings) for built in papers] + ([] if start is None else [start])
         proven = bool(papers) and papers[0].optimal
         if not proven:
             trees.insert(0, _searched(search, frame, bounds, trees))

@@ -2,9 +2,8 @@
 
 import random
 
-import numpy as np
-
 from algorithms.compiled import lean_step
+from algorithms.demand.search.instance import MOST_NESTED
 from algorithms.demand.search.repair import evict, settle
 from algorithms.demand.search.state import (
     ADOPTED,
@@ -14,6 +13,7 @@ from algorithms.demand.search.state import (
     SUBTREE,
     State,
     abandon,
+    could_share,
     depth,
     hang,
     list_subtree,
@@ -55,7 +55,7 @@ def _survey(state: State, node: int) -> int:
 @lean_step
 def _choose_parent(state: State, node: int, met_count: int) -> int:
     """Descend through the nodes that hold much of the set and are not much smaller."""
-    record, parent, levels = state.nodes[node], ROOT, 1
+    record, parent = state.nodes[node], ROOT
     least_share = 0.45 + 0.35 * random.random() * random.random()
     least_size = 1.05 - 0.3 * random.random()
     if _whim(state, node):
@@ -66,17 +66,35 @@ def _choose_parent(state: State, node: int, met_count: int) -> int:
             fits = (record.size - met.overlap) * met.loss <= met.budget
         else:
             fits = met.overlap >= least_share * record.size
-        if met.parent == parent and fits and met.size >= least_size * record.size and levels < state.run[0].max_depth:
-            if _whim(state, node) and random.random() < 0.5:
+        if met.parent == parent and fits and met.size >= least_size * record.size:
+            if min(_room(state, node, state.lists[MET, index])) < 0 or (_whim(state, node) and random.random() < 0.5):
                 break
-            parent, levels = state.lists[MET, index], levels + 1
+            parent = state.lists[MET, index]
     return parent
 
 
 @lean_step
-def _height(state: State, node: int) -> int:
-    lowest = state.lists[SUBTREE, list_subtree(state, node) - 1]
-    return depth(state, lowest) - depth(state, node) + 1
+def too_deep(state: State, node: int) -> bool:
+    levels, nested = depth(state, node)
+    return levels > state.run[0].max_depth or nested > MOST_NESTED
+
+
+@lean_step
+def _room(state: State, node: int, parent: int) -> tuple[int, int]:
+    """The levels and the nodes that could still go beneath a surveyed node, if it were under `parent`."""
+    levels, nested = depth(state, parent)
+    levels += not could_share(state, node, state.nodes[parent].overlap, parent)
+    return state.run[0].max_depth - levels, MOST_NESTED - nested - 1
+
+
+@lean_step
+def _has_room_for(state: State, node: int, top: int, room: tuple[int, int]) -> bool:
+    """Whether the subtree of `top` fits beneath a node, going by its lowest member."""
+    levels, nested = depth(state, state.lists[SUBTREE, list_subtree(state, top) - 1])
+    top_levels, top_nested = depth(state, top)
+    child = state.nodes[top]
+    alike = not state.run[0].graded and (state.nodes[node].size - child.overlap) * child.loss <= child.slack
+    return levels - top_levels - alike < room[0] and nested - top_nested < room[1]
 
 
 @lean_step
@@ -84,10 +102,10 @@ def _sort_neighbours(state: State, node: int, parent: int, met_count: int) -> tu
     """List the subtrees to take in as ADOPTED and the covers to give up as DOOMED. Returns counts and weight lost."""
     nodes, record = state.nodes, state.nodes[node]
     above, within = new_stamp(state), new_stamp(state)
-    room = state.run[0].max_depth - 1
+    room = _room(state, node, parent)
     ancestor = parent
     while ancestor != ROOT:
-        nodes[ancestor].inside_at, ancestor, room = above, nodes[ancestor].parent, room - 1
+        nodes[ancestor].inside_at, ancestor = above, nodes[ancestor].parent
     least_share = random.random() if _whim(state, node) else 0.5 + 0.5 * random.random() * random.random()
     least_share *= state.run[0].kind != PERFECT_RECALL
     only_siblings = random.random() < 0.5
@@ -103,7 +121,7 @@ def _sort_neighbours(state: State, node: int, parent: int, met_count: int) -> tu
             met.overlap >= least_share * met.held
             and (met.parent == parent or not only_siblings)
             and (met.held - met.overlap) * record.loss <= record.budget + met.budget // met.gain * record.loss * 2
-            and _height(state, other) <= room
+            and _has_room_for(state, node, other, room)
         ):
             met.inside_at, state.lists[ADOPTED, adopted] = within, other
             adopted += 1
@@ -118,7 +136,7 @@ def insert(state: State, node: int, floor: float) -> bool:
     """Cover an uncovered set, unless the tree would then earn less than `floor`."""
     run = state.run[0]
     met_count = _survey(state, node)
-    parent = _choose_parent(state, node, np.int64(met_count))
+    parent = _choose_parent(state, node, met_count)
     adopted, doomed, lost = _sort_neighbours(state, node, parent, met_count)
     if run.earned + state.nodes[node].weight - lost < floor or run.changes >= run.change_limit:
         return False

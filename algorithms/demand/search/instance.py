@@ -14,11 +14,13 @@ import numpy as np
 from scipy import sparse
 
 from algorithms.arrays import Floats, Ints, Longs, Rows
+from algorithms.compiled import widened
 from algorithms.demand.sets import Sets
 from algorithms.demand.similarity import CoverTest
 from algorithms.settings import Yardstick
 
-UNCOVERED = np.int64(-1)
+UNCOVERED = widened(-1)
+MOST_NESTED = 64  # nodes on one branch, whatever the limit on levels
 CHUNK_SHARE = 0.04  # of the smallest set that holds it: larger chunks cannot use up a cover's slack to the last
 
 
@@ -44,7 +46,7 @@ class Instance:
         cls, sets: Sets, baselines: Floats, pool: Ints, product_count: int, yardstick: Yardstick, max_depth: int
     ) -> tuple[Instance, Rows]:
         """For covering `sets` with the products of `pool`. Also returns each chunk's products."""
-        sets = Sets.of([""], Rows.from_lists([[]]), [0]) + sets
+        sets = Sets.of([""], Rows.empty(1), [0]) + sets
         holders = sets.products.transposed(product_count)
         pool = pool[holders.sizes[pool] > 0]
         products = _chunked(holders.take(pool), sets.products.sizes)
@@ -82,7 +84,7 @@ class Instance:
             sizes=self.sizes[nodes],
             weights=self.weights[nodes],
             baselines=self.baselines[nodes],
-            test=CoverTest(*(column[nodes] for column in self.test)),
+            test=self.test.take(nodes),
         )
 
 

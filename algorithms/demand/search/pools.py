@@ -7,11 +7,10 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from algorithms.arrays import Flags, Ints
-from algorithms.demand.condense import condensed
+from algorithms.arrays import Flags, Ints, flags_of
 from algorithms.demand.coverage import measure
 from algorithms.demand.search.annealing import greedy
-from algorithms.demand.search.instance import Instance, Solution
+from algorithms.demand.search.instance import MOST_NESTED, Instance, Solution
 from algorithms.demand.search.rounds import improve
 from algorithms.demand.search.translation import to_solution, to_tree
 from algorithms.demand.search.twins import without_twins
@@ -25,7 +24,6 @@ from algorithms.tree import Tree
 EFFORTS = {"quick": (0.5e6, 1e5, 1), "standard": (32e6, 3e6, 12), "thorough": (190e6, 3e7, 36)}
 GROWTH = 0.75  # work grows with this power of the pairs
 LARGEST_ROUND = 8e8  # so that a stop is heard within seconds
-UNLIMITED_DEPTH = 64
 
 
 @dataclass
@@ -64,7 +62,7 @@ class Search:
         seeds = [instance.empty(), *(to_solution(start, sets, instance, chunk_products) for start in best)]
         solution = self._solve(instance, seeds, self.unclaimed + coverage.earned.sum())
         scion = to_tree(solution, chunk_products, tree.product_count)
-        return tree.grafted(category, (condensed if settings.graded else without_twins)(scion, sets, settings))
+        return tree.grafted(category, without_twins(scion, sets, settings))
 
     def _solve(self, instance: Instance, seeds: list[Solution], earned_elsewhere: float) -> Solution:
         seed, total = int(self.rng.integers(2**30)), self.unclaimed + self.sets.weights.sum()
@@ -83,16 +81,14 @@ class Search:
 
     def _within_reach(self, pool: Ints, product_count: int) -> Flags:
         """Which sets a large enough category of the pool's products could cover."""
-        in_pool = np.zeros(product_count, bool)
-        in_pool[pool] = True
-        available = self.sets.products.keep(in_pool[self.sets.products.values]).sizes
+        available = self.sets.products.among(flags_of(pool, product_count)).sizes
         smallest = np.maximum(available, self.settings.min_products)
         return CoverTest.of(self.sets, self.settings).slack(available, smallest) >= 0
 
     def _levels(self, set_count: int, depth: int) -> int:
         """How deep covers may nest. Grouping a wide level afterwards costs no score, but it takes levels."""
         if not self.settings.max_depth:
-            return UNLIMITED_DEPTH
+            return MOST_NESTED
         levels, width = self.settings.max_depth - depth, max(self.settings.max_children or set_count, 2)
         for_groups = int(math.log(max(set_count, 1), width + 0.5))
-        return min(max(levels - for_groups, math.ceil(levels / 2)), UNLIMITED_DEPTH)
+        return min(max(levels - for_groups, math.ceil(levels / 2)), MOST_NESTED)

@@ -9,10 +9,10 @@ import random
 
 import numpy as np
 
-from algorithms.compiled import inlined_step, lean_step
+from algorithms.compiled import inlined_step, lean_step, widened
 from algorithms.demand.search.state import ROOT, State, graded_worth, mark_holders, worth
 
-ANYWHERE, INSIDE, OUTSIDE = np.arange(3, dtype=np.int64)
+ANYWHERE, INSIDE, OUTSIDE = map(widened, range(3))
 FATAL_SHARE = 0.12  # being short of this share of its set is priced as a cover's whole weight
 COMFORT, GRADED_COMFORT = 0.035, 0.001
 CUSHION = 0.1  # of the budget: keeps the last unit of spare slack cheaper than a breach

@@ -4,7 +4,7 @@ import random
 
 import numpy as np
 
-from algorithms.compiled import lean_step
+from algorithms.compiled import lean_step, widened
 from algorithms.demand.search import heap
 from algorithms.demand.search.instance import UNCOVERED
 from algorithms.demand.search.pricing import INSIDE, OUTSIDE, best_home, open_bidding
@@ -22,6 +22,7 @@ from algorithms.demand.search.state import (
     worth,
 )
 
+NO_OFFERS = widened(0)
 MOST_MENDS = 3  # of one cover in one attempt
 BID_STEP = 0.4
 STALE = 1.2  # an offer goes back into the heap when it has become this much dearer than the next
@@ -52,7 +53,7 @@ def _gather_offers(state: State, node: int, is_new: bool) -> int:
     subtree_size = list_subtree(state, node)
     for index in range(subtree_size):
         nodes[state.lists[SUBTREE, index]].inside_at = stamp
-    offers = np.int64(0)
+    offers = NO_OFFERS
     for index in range(subtree_size):
         below = nodes[state.lists[SUBTREE, index]]
         count = below.end - below.begin

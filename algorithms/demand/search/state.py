@@ -8,12 +8,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from algorithms.arrays import Longs
-from algorithms.compiled import inlined_step, lean_step
-from algorithms.demand.search.instance import UNCOVERED, Instance
+from algorithms.compiled import inlined_step, lean_step, widened
+from algorithms.demand.search.instance import MOST_NESTED, UNCOVERED, Instance
 from algorithms.demand.similarity import KINDS, PERFECT_RECALL, similarity
 
-# Constants are NumPy scalars because numba compiles a function anew for each Python literal passed to it.
-ROOT = NOBODY = np.int64(0)
+ROOT = NOBODY = widened(0)
 
 # A field that ends in `_at` is a mark. It is set while it equals the stamp of the step that looks, so none is cleared.
 NODE = np.dtype(
@@ -102,7 +101,7 @@ def empty_state(instance: Instance) -> State:
     run["kind"], run["graded"], run["max_depth"] = KINDS[yardstick.similarity], yardstick.graded, instance.max_depth
     # Past the limit nothing is mended or inserted. The rest is room for the step under way, then evicting every node.
     run["change_limit"] = 2 * pair_count + 1000
-    journal = np.empty((5 * pair_count + 1000 + len(nodes) * (2 * instance.max_depth + 3), 2), np.int64)
+    journal = np.empty((5 * pair_count + 1000 + len(nodes) * (2 * MOST_NESTED + 3), 2), np.int64)
     links = np.concatenate((instance.chunks.values, instance.holders.values), dtype=np.int64)
     heap = np.empty(len(chunks), [("rate", np.float64), ("chunk", np.int64)])
     return State(nodes, chunks, links, run, journal, np.empty((WAITING + 1, len(nodes)), np.int64), heap)
@@ -123,10 +122,16 @@ def mark_holders(state: State, chunk: int) -> int:
     return stamp
 
 
+@inlined_step
+def _shared(state: State, node: int, slack: int, held: int) -> int:
+    """How many of its set's products a node holds, given its slack."""
+    record = state.nodes[node]
+    return (slack + record.need + record.loss * held) // (record.gain + record.loss)
+
+
 @lean_step
 def graded_worth(state: State, node: int, slack: int, held: int) -> float:
-    record = state.nodes[node]
-    shared = (slack + record.need + record.loss * held) // (record.gain + record.loss)
+    record, shared = state.nodes[node], _shared(state, node, slack, held)
     return max(record.weight * similarity(state.run[0].kind, shared, record.size, held) - record.baseline, 0.0)
 
 
@@ -266,9 +271,19 @@ def abandon(state: State, savepoint: int) -> None:
     state.run[0].broken_count = 0
 
 
+@inlined_step
+def could_share(state: State, node: int, shared: int, above: int) -> bool:
+    """Whether the category of `above`, with `shared` products of a node's set, would do in place of the node's own."""
+    record, strangers = state.nodes[node], state.nodes[above].held - shared
+    return above != ROOT and not state.run[0].graded and record.gain * shared - record.loss * strangers >= record.need
+
+
 @lean_step
-def depth(state: State, node: int) -> int:
-    levels = 0
+def depth(state: State, node: int) -> tuple[int, int]:
+    """How many levels a node will be down once nodes that can share a category do so, and how many it is down now."""
+    levels, nested, lowest = 0, 0, node
     while node != ROOT:
-        node, levels = state.nodes[node].parent, levels + 1
-    return levels
+        record, node, nested = state.nodes[lowest], state.nodes[node].parent, nested + 1
+        if not could_share(state, lowest, _shared(state, lowest, record.slack, record.held), node):
+            levels, lowest = levels + 1, node
+    return levels, nested

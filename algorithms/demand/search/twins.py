@@ -3,6 +3,7 @@
 import numpy as np
 
 from algorithms.arrays import Rows
+from algorithms.demand.condense import condensed
 from algorithms.demand.coverage import from_overlaps, overlaps
 from algorithms.demand.sets import Sets
 from algorithms.demand.similarity import CoverTest
@@ -11,12 +12,16 @@ from algorithms.tree import ROOT, Tree
 
 
 def without_twins(tree: Tree, sets: Sets, yardstick: Yardstick) -> Tree:
-    """Heaviest first, a set keeps its best category only if none kept so far covers it. No cover is lost."""
+    """Heaviest first, a set keeps its best category only if none kept so far covers it. No cover is lost.
+
+    Where a cover earns its similarity, each set keeps its best.
+    """
+    if yardstick.graded:
+        return condensed(tree, sets, yardstick)
     shared = overlaps(tree, sets.products)
     coverage = from_overlaps(shared, tree.sizes, sets, yardstick)
     met = Rows(shared.indptr.astype(np.int64), shared.indices)
-    owners = met.owners()
-    test = CoverTest(*(column[owners] for column in CoverTest.of(sets, yardstick)))
+    test = CoverTest.of(sets, yardstick).take(met.owners())
     covers = met.keep(test.slack(shared.data, tree.sizes[met.values]) >= 0)
 
     kept = np.zeros(len(tree), bool)
