@@ -45,7 +45,8 @@ def build_tree(job: Job, progress: Progress) -> Commit:
     method = ALGORITHMS[str(settings.algorithm)]
     summary = f"Built: {method}" + (f", starting from “{start.taxonomy}”" if start else "")
     summary += ", proven optimal" if built.optimal else ""
-    progress("Measuring the tree", 0)
+    if progress("Measuring the tree", 0) and job.stoppable:
+        summary += ", stopped early"
     draft = draft_tree(
         project, dataset, built.tree, name="", author=job.author, summary=summary, settings=asdict(settings)
     )

@@ -24,8 +24,9 @@ def number(value: float | None) -> str:
 @register.filter
 def path_end(path: str, length: int) -> str:
     """A path of categories that is too long loses its start, since its end says the most."""
-    steps = path.split(" > ")
-    endings = (" > ".join(["…"] * (start > 0) + steps[start:]) for start in range(len(steps)))
+    separator = " › " if " › " in path else " > "
+    steps = path.split(separator)
+    endings = (separator.join(["…"] * (start > 0) + steps[start:]) for start in range(len(steps)))
     return next((ending for ending in endings if len(ending) <= length), steps[-1])
 
 

@@ -20,6 +20,7 @@ from taxonomy_app.reports.versions import link_prefix
 from taxonomy_app.views.base import Request, page_of, project_view
 
 LINES, PRODUCTS = 25, 8  # on a page
+NOUNS = {"existing": "Live category", "attribute": "Attribute value"}
 HEADINGS = {
     "weight": ("Weight", "How often it was searched, unless you set another weight"),
     "products": ("Results", "The products that it finds"),
@@ -75,7 +76,7 @@ def _columns(source: str, sort: str) -> list[dict[str, Any]]:
     """Each heading, with the order that it shows and the one that a click on it asks for."""
     headings = {"text": ("Search", "")} | HEADINGS
     if source != "search":
-        headings |= {"text": ("Candidate", ""), "products": ("Products", "")}
+        headings |= {"text": (NOUNS[source], ""), "products": ("Products", "")}
         del headings["weight"]
     columns = []
     for name, (label, tip) in headings.items():

@@ -6,6 +6,7 @@ from algorithms.settings import BuildSettings
 from algorithms.tree import Lock
 from taxonomy_app.actions.builds import build_tree, start_build
 from taxonomy_app.actions.edits import edit
+from taxonomy_app.actions.jobs import stop_job
 from taxonomy_app.actions.searches import change_cleaning
 from taxonomy_app.reports.overview import metrics_of
 from taxonomy_app.reports.trees import tree_of
@@ -78,3 +79,9 @@ def test_the_api_builds_lists_renames_and_deletes_trees(api_editor, shop):
     assert api_editor.delete(reverse("api-tree", args=[shop.pk, live["id"]])).status_code == 400
     assert api_editor.delete(one).status_code == 204
     assert shop.trees.count() == 1
+
+
+def test_the_history_says_that_a_build_was_stopped_early(shop, editor, run_jobs):
+    stop_job(start_build(shop, editor, BuildSettings(effort="quick")))
+    run_jobs()
+    assert shop.trees.get(live=False).head.summary == "Built: From searches, stopped early"
