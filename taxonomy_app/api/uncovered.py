@@ -21,7 +21,7 @@ from taxonomy_app.api.serializers import (
 )
 from taxonomy_app.arguments import AskedSerializer, OverrideSerializer, SourceSerializer
 from taxonomy_app.reports.category import ByPopularity, describe_products
-from taxonomy_app.reports.uncovered import case_of, cases, sets_of, uncovered_rows
+from taxonomy_app.reports.uncovered import case_of, cases, let_off, sets_of, uncovered_rows
 
 
 class UncoveredFilterSerializer(SourceSerializer):
@@ -78,7 +78,14 @@ class NextSteps(RevisionAPIView):
         return Response(CaseWithStepsSerializer({"case": case, "steps": steps}).data)
 
 
-class Override(RevisionAPIView):
+class Overrides(RevisionAPIView):
+    @paged_schema(OverrideSerializer, parameters=[SourceSerializer])
+    def get(self, request: Request) -> Response:
+        """The searches or candidates that are ignored, or that have a threshold of their own."""
+        source = self.valid(SourceSerializer)["source"]
+        overrides = sorted(let_off(self.project, source).items())
+        return self.paged([{"search": text, "source": source, **own} for text, own in overrides], OverrideSerializer)
+
     @extend_schema(request=OverrideSerializer, responses={204: None})
     def post(self, request: Request) -> Response:
         """Set the threshold of a search or a candidate, or ignore it, for every tree of the project."""
@@ -113,7 +120,7 @@ class Unclaimed(RevisionAPIView):
 urlpatterns = [
     path(TREE + "uncovered/", Uncovered.as_view(), name="api-uncovered"),
     path(TREE + "uncovered/steps/", NextSteps.as_view(), name="api-uncovered-steps"),
-    path(TREE + "uncovered/override/", Override.as_view(), name="api-uncovered-override"),
+    path(TREE + "uncovered/overrides/", Overrides.as_view(), name="api-uncovered-override"),
     path(TREE + "uncovered/restore/", Restore.as_view(), name="api-uncovered-restore"),
     path(TREE + "uncovered/raise/", Raise.as_view(), name="api-uncovered-raise"),
     path(TREE + "uncovered/products/", Unclaimed.as_view(), name="api-uncovered-products"),

@@ -20,7 +20,7 @@ from taxonomy_app.api.serializers import (
 )
 from taxonomy_app.files.reading import CHOICES, LABELS, ROLES, Options, Preview, preview
 from taxonomy_app.models import Role, Upload
-from taxonomy_app.reports.uploads import account_of, file_of
+from taxonomy_app.reports.uploads import account_of, file_of, likelier_kind
 
 ALL_ROLES = sorted({role for kind in Upload.Kind.values for role in ROLES[kind]})
 
@@ -88,6 +88,10 @@ class FilePreviewSerializer(serializers.Serializer):
     account = serializers.SerializerMethodField()
     sample = serializers.ListField(source="reading.sample", child=serializers.DictField(), default=[])
     also = strings(source="reading.also", default=[])
+    likelier_kind = serializers.SerializerMethodField(help_text="If its columns look like another kind of data.")
+
+    def get_likelier_kind(self, seen: Preview) -> str | None:
+        return likelier_kind(self.context["upload"], seen)
 
     @extend_schema_field(RowAccountSerializer(allow_null=True))
     def get_account(self, seen: Preview) -> dict[str, Any] | None:
@@ -158,7 +162,8 @@ class PreviewUpload(ProjectAPIView):
         """How the file's first rows read under these options. Nothing is saved."""
         upload = get_object_or_404(self.project.uploads, pk=upload_id)
         options = Options.from_json(self.valid(ReadingSerializer).get("options", upload.options))
-        return Response(FilePreviewSerializer(preview(upload.kind, file_of(upload), options)).data)
+        seen = preview(upload.kind, file_of(upload), options)
+        return Response(FilePreviewSerializer(seen, context={"upload": upload}).data)
 
 
 class ImportUpload(ProjectAPIView):

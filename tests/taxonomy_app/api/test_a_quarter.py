@@ -169,3 +169,18 @@ def test_a_job_leads_to_the_one_that_finishes_its_work(outfitter):
     last = outfitter.client.get(first["next"]).json()
     assert (first["status"], last["status"], last["next"]) == ("done", "done", None)
     assert outfitter.get()["up_to_date"]
+
+
+def test_an_ignored_search_is_listed_until_it_is_restored(tree):
+    tree.send("post", "uncovered/overrides/", 204, search="cedar", ignored=True)
+    assert tree.get("uncovered/overrides/") == [{"source": "search", "search": "cedar", "ignored": True}]
+    tree.send("post", "uncovered/restore/", 204, search="cedar")
+    assert tree.get("uncovered/overrides/") == []
+
+
+def test_a_file_of_the_wrong_kind_is_put_right(outfitter):
+    file = ContentFile(searches_csv().encode(), "log.csv")
+    upload = outfitter.under(f"uploads/{outfitter.send('post', 'uploads/', 201, kind='catalog', file=file)['id']}/")
+    upload.send("patch", "", 200, kind=upload.send("post", "preview/", 200)["likelier_kind"])
+    upload.send("post", "import/", 202)
+    assert upload.get()["account"]["records"] == len(SEARCHES)
