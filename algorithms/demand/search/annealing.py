@@ -132,12 +132,15 @@ def _list_waiting(state: State) -> int:
 def _refill(state: State, target: float) -> None:
     """Try the most promising sets that evictions made room for, while they could still reach `target`."""
     nodes, lists, count, potential = state.nodes, state.lists, 0, 0.0
+    evicted_last = random.random() < 0.5  # or a heavy set would always take its place back before light ones add up
     for index in range(_list_waiting(state)):
         node = lists[WAITING, index]
         record = nodes[node]
         if record.overlap < REFILL_SHARE * record.size:
             continue
         record.promise = record.weight * (0.5 + random.random()) / math.sqrt(record.size)
+        if evicted_last and record.inside_at == record.met_at:
+            record.promise = 0.0
         slot = count
         while slot and nodes[lists[WAITING, slot - 1]].promise < record.promise:
             lists[WAITING, slot] = lists[WAITING, slot - 1]

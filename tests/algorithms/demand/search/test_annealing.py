@@ -32,7 +32,6 @@ def test_the_running_score_equals_naive_scoring_of_each_sets_own_category(varian
         shares = [naive_score([held[node]], sets.take(np.array([node - 1])), yardstick) for node in held]
         assert all(shares)
         assert solution.earned == pytest.approx(instance.weights[list(held)] @ shares)
-        assert max(len(branch(solution, node)) for node in held) <= 3
 
 
 def test_chunks_hold_each_wanted_product_once_with_others_of_the_same_sets():

@@ -176,3 +176,18 @@ def test_optimal_is_claimed_only_when_proven():
     assert build(shirts(), BuildSettings(similarity="exact")).optimal
     assert build(shirts(), BuildSettings(threshold=0.6)).optimal
     assert not build(shirts()).optimal
+
+
+def test_near_duplicates_count_together_although_they_outnumber_the_levels():
+    found = [[product for product in range(100) if product != missed] for missed in range(20)] + [range(50, 150)]
+    sets = Sets.of([f"search {n}" for n in range(21)], Rows.from_lists(found), [1] * 20 + [12])
+    assert score(Problem(Catalog.of_ids([str(n) for n in range(500)]), sets)) == 20 / 32
+
+
+@pytest.mark.parametrize("max_depth", [1, 2, 3])
+def test_the_search_itself_keeps_to_the_levels_allowed(max_depth):
+    problem, settings = shop(), BuildSettings(mode="cutoff", max_depth=max_depth, max_children=0, effort="quick")
+    shown = []
+    tree = build(problem, settings, lambda stage, done, score=None: bool(score and shown.append(score))).tree
+    assert tree.depth.max() <= max_depth
+    assert measure(tree, problem.sets, settings).score >= shown[-1] - 1e-9
