@@ -38,7 +38,7 @@ class Sorting:
 
     def crowding(self, shares: Floats, room: int) -> float:
         """The chance that two items stay together, if those without a group count as one."""
-        together = np.bincount(np.where(self.grouped & (self.values < room), self.values, room), shares)
+        together = np.bincount(np.where(self.grouped & (self.values < room), self.values + 1, 0), shares)
         return float(together @ together)
 
 
@@ -62,6 +62,10 @@ class Crowd:
     def name(self) -> str:
         return self.trail[-1]
 
+    @property
+    def is_root(self) -> bool:
+        return len(self.trail) == 1
+
     @cached_property
     def is_category(self) -> Flags:
         return np.arange(len(self)) < len(self.names)
@@ -72,7 +76,9 @@ class Crowd:
 
     @cached_property
     def kinds(self) -> Ints:
-        return np.append(self.subjects.kinds, self.clues.kind.of_product[self.loose])
+        """Per item. A theme of a page or more has none, since its other products would be noticed there."""
+        broad = self.subjects.themes & (self.sizes[: len(self.names)] >= self.settings.page_size)
+        return np.append(np.where(broad, NONE, self.subjects.kinds), self.clues.kind.of_product[self.loose])
 
     @cached_property
     def themes(self) -> Flags:
@@ -126,7 +132,7 @@ class Crowd:
 
     def _divides(self, facet: Facet) -> bool:
         """Not if it would only say that nine in ten "Watches" are "Accessories"."""
-        return len(self.trail) == 1 or facet.describing(self._together, 0.9)[0] < 0
+        return self.is_root or facet.describing(self._together, 0.9)[0] < 0
 
     @cached_property
     def _together(self) -> Rows:
@@ -155,8 +161,7 @@ class Crowd:
 
         With `finer`, the kind that the crowd is named after is divided by its phrases.
         """
-        kind, phrase = self.clues.kind, self.clues.phrase
-        kinds = self.kinds
+        kind, phrase, kinds = self.clues.kind, self.clues.phrase, self.kinds
         held = self.samples.values[kind.of_product[self.samples.values] >= 0]
         distinct, numbers = np.unique(kind.of_product[held], return_inverse=True)
         phrases = phrase.describing(Rows.from_pairs(numbers, held, len(distinct)), NEARLY_ALL)

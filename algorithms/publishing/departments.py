@@ -15,9 +15,8 @@ def departments(crowd: Crowd, sorting: Sorting, count: int) -> tuple[Ints, list[
     """Per item its department or NONE, and their names. Values are clustered by their products' words."""
     parts, value_count = sorting.values.copy(), len(sorting.sound)
     parts[parts == NONE] = value_count + np.arange(np.count_nonzero(parts == NONE))
-    weights, sizes = (
-        np.bincount(parts, each)[:value_count].astype(np.float64) for each in (crowd.weights, crowd.sizes)
-    )
+    weights = np.bincount(parts, crowd.weights)[:value_count].astype(np.float64)
+    sizes = np.bincount(parts, crowd.sizes)[:value_count]
     notable = sorting.sound | (sizes >= 2 * FEWEST)
     strict = wording.is_rest(crowd.name)  # what fitted no department above is not forced into one here
     clusters = cluster(_vectors(crowd, parts), weights[: max(notable.sum(), count + 1)], count, strict)
@@ -37,9 +36,7 @@ def departments(crowd: Crowd, sorting: Sorting, count: int) -> tuple[Ints, list[
 def _heaviest(crowd: Crowd, groups: Ints, count: int) -> Longs:
     """Up to `count` groups, of those that are large enough to be a department."""
     shares, sizes = (np.bincount(groups + 1, each)[1:] for each in (crowd.weights, crowd.sizes))
-    enough = (sizes >= np.where(shares < 0.01, 2 * crowd.settings.page_size, 1)) & (
-        sizes >= crowd.settings.min_products
-    )
+    enough = sizes >= np.where(shares < 0.01, 2 * crowd.settings.page_size, 1).clip(crowd.settings.min_products)
     return np.argsort(-shares * enough, kind="stable")[: min(count, np.count_nonzero(enough))]
 
 
@@ -77,6 +74,5 @@ def _of_themes(crowd: Crowd, themes: Flags, groups: Ints) -> Ints:
 def _name_of(sorting: Sorting, prominence: Floats) -> str:
     """After the most prominent values, leaving out those that are slight beside the first."""
     values = np.argsort(-prominence, kind="stable")[:5]
-    return wording.listed(
-        [sorting.name(value) for value in values[prominence[values] >= prominence.max() / 8].tolist()]
-    )
+    shown = values[prominence[values] >= prominence.max() / 8]
+    return wording.listed([sorting.name(value) for value in shown.tolist()])

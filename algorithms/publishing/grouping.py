@@ -8,7 +8,7 @@ from algorithms.arrays import Flags, Floats, Ints, Longs, Rows
 from algorithms.publishing.clues import Clues, samples_of
 from algorithms.publishing.crowd import COMFORTABLE, LONG, NONE, TINY, Crowd
 from algorithms.publishing.limits import Limits, levels_needed, needs_of
-from algorithms.publishing.splits import Split, splits
+from algorithms.publishing.splits import Split, splits, without_strays
 from algorithms.publishing.subjects import Subjects
 from algorithms.settings import BuildSettings
 from algorithms.tree import ROOT, Labels, Tree
@@ -102,7 +102,7 @@ class _Grouping:
             best = best or proposed
             split = self._without_overflow(proposed, needs, budget - 1)
             if split.links(crowd) <= room and (np.ptp(split.groups) > 0 or split.groups[0] == NONE):
-                return split
+                return without_strays(crowd, split) if crowd.is_root else split
         wished = best.groups if best else np.full(len(crowd), NONE, np.int32)
         if len(categories) <= room:
             return Split(np.full(len(crowd), NONE, np.int32), [])

@@ -5,7 +5,7 @@ import re
 import numpy as np
 
 from algorithms.arrays import Flags, Ints, Objects, Rows, objects
-from algorithms.publishing.clues import MOST, NEARLY_ALL, Clues, commonest, singly
+from algorithms.publishing.clues import MOST, NEARLY_ALL, Clues, Facet, commonest, singly
 from algorithms.publishing.subjects import named_kinds
 from algorithms.publishing.wording import name_key
 
@@ -19,14 +19,14 @@ def search_names(texts: Objects, samples: Rows, clues: Clues) -> Objects:
     names = objects(words.tidy(text, samples[row] if clues.titled else None) for row, text in enumerate(texts))
     if clues.titled:
         names = objects(_without_stutter(name, samples[row], clues) for row, name in enumerate(names))
-    fixed = _are_values(names, samples, clues)
-    if clues.titled:
+        fixed = _are_values(names, samples, clues.attributes)
         short = np.array([len(name.split()) <= 2 for name in names], bool)
         rows = np.flatnonzero(short & ~fixed & (samples.sizes >= FEWEST))
         named = named_kinds(words.find_all(names[rows]), samples.take(rows), clues) >= 0
         for mend, chosen in ((_in_title_order, rows[named]), (_completed, rows[~named])):
             names[chosen] = mend(names[chosen], samples.take(chosen), clues)
-    countable = ~fixed & (named_kinds(singly(_last_words(names, clues)), samples, clues) >= 0)
+    countable = named_kinds(singly(_last_words(names, clues)), samples, clues) >= 0
+    countable &= ~_are_values(names, samples, [clues.brand] if clues.brand else [])
     names[countable] = [words.plural(name, attested=not clues.titled) for name in names[countable]]
     return names
 
@@ -40,10 +40,10 @@ def _without_stutter(name: str, sample: Ints, clues: Clues) -> str:
     return name.replace(stutter[0], stutter[1])
 
 
-def _are_values(names: Objects, samples: Rows, clues: Clues) -> Flags:
+def _are_values(names: Objects, samples: Rows, facets: list[Facet]) -> Flags:
     """Which names are the attribute value of most of their products, and so are right as they are."""
     found = np.zeros(len(names), bool)
-    for facet in clues.attributes:
+    for facet in facets:
         values = facet.describing(samples)
         rows = np.flatnonzero((values >= 0) & ~found).tolist()
         found[rows] = [name_key(facet.name(int(values[row]))) == name_key(names[row]) for row in rows]

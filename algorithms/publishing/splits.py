@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -14,6 +14,7 @@ from algorithms.publishing import wording
 from algorithms.publishing.crowd import COMFORTABLE, FEWEST, NONE, TINY, Crowd, Sorting
 from algorithms.publishing.departments import departments
 from algorithms.publishing.subjects import SHOP_BY_BRAND
+from algorithms.publishing.words import unit_rows, weighted_by_rarity
 
 MOST_DEPARTMENTS = 28
 ENDLESS = 12  # pages of products that are worth an alphabet
@@ -84,19 +85,34 @@ def _with_themes(crowd: Crowd, split: Split) -> Split:
 
 
 def _with_rest(crowd: Crowd, split: Split, room: int) -> Split:
-    """One more group, for the lightest links where there are too many, and for more than a page of loose products."""
+    """One more group, for the lightest links where there are too many, and for too many loose products."""
     rest = (split.groups == NONE) & (~crowd.is_category | crowd.themes & (crowd.sizes < crowd.settings.page_size))
     excess = split.links(crowd) - room
+    tolerated = TINY - 1 if crowd.is_root else crowd.settings.page_size
     if excess > 0:
         links = np.where(split.groups == NONE, len(split.names) + np.arange(len(crowd)), split.groups)
         weights = np.bincount(links, crowd.weights * (crowd.is_category | ~rest))
         lightest = np.argsort(np.where(weights > 0, weights, np.inf), kind="stable")[: excess + 1]
         rest |= np.isin(links, lightest)
-    elif excess == 0 or np.count_nonzero(rest) <= crowd.settings.page_size or not split.names:
+    elif excess == 0 or np.count_nonzero(rest) <= tolerated or not split.names:
         return split
     if rest.all() or crowd.sizes[rest].sum() < crowd.settings.min_products:
         return split
     return split.with_last(rest, wording.more(crowd.name))
+
+
+def without_strays(crowd: Crowd, split: Split) -> Split:
+    """Loose products join the group whose words they share most. A shop lists nothing directly in its root."""
+    strays = np.flatnonzero((split.groups == NONE) & ~crowd.is_category)
+    hosts = np.flatnonzero(np.bincount(split.groups + 1)[1:] >= TINY)
+    if not len(strays) or not len(hosts):
+        return split
+    pooling = crowd.pooling(split.groups + 1, np.ones(len(crowd.samples.values)))[hosts + 1]
+    profiles = unit_rows(weighted_by_rarity(pooling @ crowd.clues.terms(crowd.samples.values)))
+    likeness = (crowd.clues.terms(crowd.samples.take(strays).values) @ profiles.T).toarray()
+    groups = split.groups.copy()
+    groups[strays] = np.where(likeness.any(axis=1), hosts[likeness.argmax(axis=1)], hosts[-1])
+    return replace(split, groups=groups)
 
 
 def _departments(crowd: Crowd, sorting: Sorting, count: int) -> Split:

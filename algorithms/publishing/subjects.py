@@ -22,7 +22,7 @@ SHOP_BY_BRAND = "Shop by Brand"
 class Subjects:
     """Parallel arrays, one entry per category."""
 
-    kinds: Ints  # of `clues.kind`, or -1 where it has several
+    kinds: Ints  # of `clues.kind`, or -1 where none stands out
     themes: Flags  # a search that names no kind of product, and finds several
     lists: Objects  # such as "Shop by Colour", where it is named after a value of that attribute; else empty
 
@@ -43,7 +43,7 @@ class Subjects:
             lists[unlisted[_open_titles(names[unlisted], samples.take(unlisted), clues)]] = SHOP_BY_BRAND
         themes |= lists == SHOP_BY_BRAND
         kinds = np.where(named >= 0, named, clues.kind.describing(samples, 0.4))
-        return cls(np.where(themes, -1, kinds), themes, lists)
+        return cls(np.where(lists == SHOP_BY_BRAND, -1, kinds), themes, lists)
 
     def take(self, categories: Ints) -> Subjects:
         return Subjects(self.kinds[categories], self.themes[categories], self.lists[categories])
@@ -63,10 +63,8 @@ def named_kinds(said: Rows, samples: Rows, clues: Clues) -> Ints:
 def _lists(names: Objects, sizes: Longs, clues: Clues) -> Objects:
     """A value names a category if it has products to speak of. A brand's search also finds what is made for it."""
     lists = np.full(len(names), "", object)
-    facets = sorted(
-        (facet for facet in clues.attributes if not names_a_kind(facet.attribute)),
-        key=lambda facet: facet is clues.brand,
-    )
+    facets = [facet for facet in clues.attributes if not names_a_kind(facet.attribute)]
+    facets.sort(key=lambda facet: facet is clues.brand)
     keys = list(map(wording.name_key, names)) if facets else []
     for facet in facets:
         counts: Counter[str] = Counter()

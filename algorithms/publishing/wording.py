@@ -41,6 +41,7 @@ UNCOUNTED = _words("""
 _IRREGULAR = {"knife": "knives", "mouse": "mice", "scarf": "scarves", "shelf": "shelves", "lens": "lenses"}
 _SINGULARS = {many: one for one, many in _IRREGULAR.items()} | {one: one for one in _IRREGULAR}
 _ENTITY = re.compile(r"&#?\w+;")
+_ABBREVIATION = re.compile(r"(?!(?:dr|mrs?|st)$)([b-df-hj-np-tv-xz]{2,4}?)(s?)")
 _HISSING = ("ch", "sh", "ss", "x")
 
 
@@ -83,10 +84,18 @@ def tidy(text: str) -> str:
     words = plain(text).split() or text.split()
     while len(words) > 1 and _echoes(" ".join(words).lower().split()):
         words.pop()
-    words = [word.capitalize() if word.islower() and word not in SMALL_WORDS else word for word in words]
+    words = [_capitalised(word) if word.islower() and word not in SMALL_WORDS else word for word in words]
     if words and words[0] in SMALL_WORDS:
         words[0] = words[0].capitalize()
     return " ".join(words)
+
+
+def _capitalised(word: str) -> str:
+    """A short word without vowels is an abbreviation: "LCD", "DVDs"."""
+    found = _ABBREVIATION.fullmatch(word)
+    if not found or stem(word) in UNITS:
+        return word.capitalize()
+    return word.upper() if word in UNCOUNTED else found[1].upper() + found[2]
 
 
 def _echoes(words: list[str]) -> bool:
@@ -139,4 +148,6 @@ def more(name: str) -> str:
 @lru_cache(maxsize=100_000)
 def name_key(name: str) -> str:
     """Equal for names that a shopper would take for the same."""
-    return " ".join(stem(word) for word in name.casefold().replace("-", "").split() if word not in ("&", "and"))
+    return " ".join(
+        stem(word) for word in name.casefold().replace("-", "").replace("/", " ").split() if word not in ("&", "and")
+    )

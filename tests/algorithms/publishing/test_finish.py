@@ -239,3 +239,10 @@ def test_a_search_in_a_group_of_its_own_name_is_told_apart_from_it():
     titles = [f"{kind} for Home" for kind in KINDS] * 20
     tree, problem = shop(titles, {"drill": ([0, 4, 8], 1)}, [[0, 4, 8]])
     assert paths(finish(tree, problem, settings_of()))["Drills > Popular Drills"] == [0, 4, 8]
+
+
+def test_a_stray_joins_the_group_whose_words_it_shares_instead_of_staying_in_the_root():
+    titles = ["Acme Cordless Drill", "Borel Oak Table with Drawer"] * 15 + ["Borel Oak Stool"]
+    _, problem = shop(titles, {"nothing": ([], 1)}, [[]])
+    found = paths(finish(Tree.flat(len(titles)), problem, settings_of()))
+    assert (found[""], found["Oak Tables"][-1]) == ([], 30)

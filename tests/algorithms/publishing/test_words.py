@@ -40,6 +40,7 @@ def test_a_plural_is_the_same_name_as_its_singular(one):
         ("tv mounts tv mounts", "TV Mounts"),
         ("robot vacuums robotics", "Robot Vacuums"),
         ("duran duran", "Duran Duran"),
+        ("lcd dvds 6 ft", "LCD DVDs 6 Ft"),
         ("kitchen fauet", "Kitchen Faucet"),
         ("kitchen sinks", "Kitchen Sinks"),
         ("=1+1 <script>", "=1+1 <script>"),
