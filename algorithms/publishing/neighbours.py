@@ -28,7 +28,11 @@ def vote(choices: Ints, cosines: Singles) -> tuple[Ints, Floats]:
 
 
 def _parts(matrix: sparse.csr_array | sparse.csc_array) -> tuple[Longs, Ints, Singles]:
-    return matrix.indptr.astype(np.int64), matrix.indices.astype(np.int32), matrix.data.astype(np.float32)
+    return (
+        np.asarray(matrix.indptr, np.int64),
+        np.asarray(matrix.indices, np.int32),
+        np.asarray(matrix.data, np.float32),
+    )
 
 
 @kernel

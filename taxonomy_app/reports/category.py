@@ -106,8 +106,7 @@ def comments_on(taxonomy: Taxonomy, category: int) -> QuerySet[Comment]:
 
 def shared_with(state: Live, node: int) -> Longs:
     """Per search, how many of its results a category holds."""
-    results = state.problem.sets.products
-    return results.keep(flags_of(state.tree.products(node), state.tree.product_count)[results.values]).sizes
+    return state.problem.sets.products.among(flags_of(state.tree.products(node), state.tree.product_count)).sizes
 
 
 def splitting_searches(state: Live, node: int, words: str) -> list[tuple[str, int]]:

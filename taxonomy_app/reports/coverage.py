@@ -41,7 +41,7 @@ class Line:
     extra: int  # the category's other products
 
 
-class Summary(NamedTuple):
+class Totals(NamedTuple):
     score: float
     covered: int
     scored: int  # those that have products
@@ -60,11 +60,11 @@ class CoverageReport:
         )
 
     @cached_property
-    def summary(self) -> Summary:
+    def summary(self) -> Totals:
         project, dataset, coverage = self.revision.taxonomy.project, self.revision.dataset, self.coverage
         empty = no_results(project, dataset)
         counts = int(coverage.covered.sum()), int(np.count_nonzero(coverage.set_sizes))
-        return Summary(coverage.score, *counts, empty.count, empty.share, results_source(project, dataset))
+        return Totals(coverage.score, *counts, empty.count, empty.share, results_source(project, dataset))
 
     @cached_property
     def figures(self) -> dict[str, NDArray[Any]]:

@@ -56,13 +56,7 @@ class Comparison:
     @cached_property
     def diff(self) -> Diff:
         related = self.old.taxonomy_id == self.new.taxonomy_id  # each tree hands out its own ids
-        key = (self.old.state, self.new.state, related)
-        if known := diffs.get(key):
-            return known
-        numbers = (
-            None if self.same_catalog else product_numbers(self.before.problem.catalog, self.after.problem.catalog)
-        )
-        return diffs.put(key, diff(self.before.tree, self.after.tree, related=related, numbers=numbers))
+        return diffs.fetch((self.old.state, self.new.state, related), lambda: self._diff(related))
 
     @cached_property
     def counts(self) -> dict[str, int]:
@@ -81,6 +75,10 @@ class Comparison:
         if kind in ("removed", "merged"):
             return [self._old_category(node) for node in positions]
         return [self._new_category(node, kind) for node in positions]
+
+    def _diff(self, related: bool) -> Diff:
+        catalogs = self.before.problem.catalog, self.after.problem.catalog
+        return diff(self.before.tree, self.after.tree, related=related, numbers=product_numbers(*catalogs))
 
     def _found(self, kind: str) -> tuple[Positions, np.ndarray]:
         change, coverage = self.diff, self.after.coverage

@@ -6,13 +6,14 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from algorithms.arrays import Longs
+from algorithms.arrays import Ints
 from algorithms.attributes.importance import ORIGINS
 from algorithms.attributes.roles import fill_rate, unfitness, usable_attributes, value_counts
 from algorithms.catalog import Attribute
 from algorithms.rules import attribute_label
 from taxonomy_app.models import Project
 from taxonomy_app.reports.charts import ACCENT, MUTED, plain
+from taxonomy_app.reports.outline import having_words
 from taxonomy_app.reports.problem import problem_of, yardstick_of
 
 USES = {"category": "Categories", "pinned": "Pinned on top", "filter": "Filter only"}
@@ -73,12 +74,10 @@ class ImportanceReport:
             max(self.importance.part_worths.get(name, {}).values(), default=None),
         )
 
-    def find_values(self, attribute: Attribute, words: str = "") -> Longs:
+    def find_values(self, attribute: Attribute, words: str = "") -> Ints:
         """Commonest first."""
-        order = np.argsort(-value_counts(attribute), kind="stable")
-        if wanted := words.strip().casefold():
-            return order[np.fromiter((wanted in value.casefold() for value in attribute.values), bool)[order]]
-        return order
+        found = having_words(attribute.values, words)
+        return found[np.argsort(-value_counts(attribute)[found], kind="stable")]
 
     def values(self, attribute: Attribute, positions: Iterable[int]) -> list[ValueRow]:
         worths, counts = self.importance.part_worths.get(attribute.name, {}), value_counts(attribute)

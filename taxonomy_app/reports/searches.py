@@ -75,7 +75,7 @@ class Effect(NamedTuple):
     restored: int
 
 
-class Match(NamedTuple):
+class Result(NamedTuple):
     id: str
     title: str
     added: bool  # by the user
@@ -140,11 +140,11 @@ class SearchTable:
             products = named
         return products[~np.isin(products, present)]
 
-    def matches(self, text: str, products: Iterable[int]) -> list[Match]:
+    def matches(self, text: str, products: Iterable[int]) -> list[Result]:
         catalog, added = self.dataset.catalog.load(), set(self.curation.added.get(folded(text), ()))
-        return [Match(catalog.ids[n], catalog.titles[n], catalog.ids[n] in added) for n in products]
+        return [Result(catalog.ids[n], catalog.titles[n], catalog.ids[n] in added) for n in products]
 
-    def taken_out(self, text: str) -> list[Match]:
+    def taken_out(self, text: str) -> list[Result]:
         """The products that the user removed from a search."""
         if not (ids := self.curation.removed.get(folded(text))):
             return []

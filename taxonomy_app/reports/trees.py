@@ -17,7 +17,10 @@ from taxonomy_app.reports.problem import problem_key, problem_of, yardstick_of
 TREE_BYTES = 32  # per product: a tree lists them by category, and their homes by product
 
 trees: Cache[Tree] = Cache(400, lambda tree: TREE_BYTES * tree.product_count)
-states: Cache[Live] = Cache(400, lambda state: TREE_BYTES * state.tree.product_count)
+# A state may be the last to hold its result sets, which are copied whenever a search is ignored.
+states: Cache[Live] = Cache(
+    800, lambda state: TREE_BYTES * state.tree.product_count + state.problem.sets.products.values.nbytes
+)
 
 
 def tree_of(revision: Revision) -> Tree:
