@@ -55,8 +55,8 @@ def keep_editing(install, tree, categories, deadline, seed):
     while time.monotonic() < deadline:
         time.sleep(dice.uniform(0, LONGEST_THOUGHT))
         verb, (category, target) = dice.choice(["add", "rename", "move"]), dice.sample(categories, 2)
-        edit = {"category": category, "target": target, "name": f"Editor {seed}, edit {len(attempts)}"}
-        edit["base"] = install.call("GET", tree)["version"]
+        edit = {"target": target} if verb == "move" else {"name": f"Editor {seed}, edit {len(attempts)}"}
+        edit |= {"category": category, "base": install.call("GET", tree)["version"]}
         attempts.append(timed(partial(install.send, "POST", tree + f"edits/{verb}/", json=edit)))
     return attempts
 
