@@ -73,7 +73,7 @@ class _Grouping:
         node, trail, categories, entries, budget, room = task
         self.parent[categories], self.budgets[categories], self.homes[entries] = node, budget - 1, node
         tall = self.needs[categories] >= budget - 1
-        categories, room = categories[~tall], room - np.count_nonzero(tall)
+        categories, room = categories[~tall], room - int(tall.sum())
         if budget < 1 or room < 1 or (len(categories) <= min(room, COMFORTABLE) and len(entries) <= short):
             return []
         split = self._choose(trail, categories, entries, budget, room)

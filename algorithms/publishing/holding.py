@@ -3,12 +3,16 @@
 import numpy as np
 
 from algorithms.arrays import Floats, Ints, Longs, Rows
-from algorithms.compiled import kernel
+from algorithms.compiled import Index, kernel
 from algorithms.demand.coverage import Coverage
 from algorithms.demand.sets import Sets
 from algorithms.demand.similarity import CoverTest
 from algorithms.settings import Yardstick
 from algorithms.tree import ROOT, Tree
+
+Lists = tuple[Longs, Ints]  # the offsets and values of Rows
+Paths = tuple[Ints, Longs, Ints]  # per category its parent, and as Lists the sets that it is to cover
+Covers = tuple[Longs, Longs, Longs, Floats, Floats]  # per set: slack, gain, loss, weight, patience
 
 # Per sweep, how far short a cover may be and still attract products, as a share of the new ones that could mend it.
 # It ends at nothing, so that a product which mends no cover goes back to its best home.
@@ -31,7 +35,8 @@ def hold_covers(
     homes = np.full(len(options), ROOT, np.int32)
     for patience in PATIENCE:
         _sweep(
-            (options.offsets, options.values, searches.offsets, searches.values),
+            (options.offsets, options.values),
+            (searches.offsets, searches.values),
             (tree.parent, guards.offsets, guards.values),
             (slack, test.gain, test.loss, sets.weights, patience * (reach + test.gain)),
             homes,
@@ -40,36 +45,45 @@ def hold_covers(
 
 
 @kernel
-def _sweep(
-    products: tuple[Longs, Ints, Longs, Ints],
-    paths: tuple[Ints, Longs, Ints],
-    covers: tuple[Longs, Longs, Longs, Floats, Floats],
-    homes: Ints,
-) -> None:
-    """Lift each product out of the tree in turn, and put it where the covers along the path are worth the most."""
-    option_offsets, options, search_offsets, searches = products
-    parent, guard_offsets, guards = paths
-    slack, gain, loss, weights, patience = covers
-    finds = np.full(len(slack), -1, np.int32)
+def _sweep(options: Lists, searches: Lists, paths: Paths, covers: Covers, homes: Ints) -> None:
+    """Lift each product out of the tree in turn, and put it where the covers along the path gain the most."""
+    gain, loss = covers[1:3]
+    change = -loss  # of each cover's slack, when the product at hand enters its category
     for product in range(len(homes)):
-        for search in searches[search_offsets[product] : search_offsets[product + 1]]:
-            finds[search] = product
-        for sign in (-1, 1):
-            node = homes[product]
-            while node != ROOT:
-                for cover in guards[guard_offsets[node] : guard_offsets[node + 1]]:
-                    slack[cover] += sign * (gain[cover] if finds[cover] == product else -loss[cover])
-                node = parent[node]
-            best = -np.inf
-            for entry in range(option_offsets[product], option_offsets[product + 1] if sign < 0 else 0):
-                node, worth = options[entry], 0.0
-                while node != ROOT:
-                    for cover in guards[guard_offsets[node] : guard_offsets[node + 1]]:
-                        after = slack[cover] + (gain[cover] if finds[cover] == product else -loss[cover])
-                        worth += weights[cover] * (_hope(after, patience[cover]) - _hope(slack[cover], patience[cover]))
-                    node = parent[node]
-                if worth > best + 1e-12:
-                    best, homes[product] = worth, options[entry]
+        found = searches[1][searches[0][product] : searches[0][product + 1]]
+        for search in found:
+            change[search] = gain[search]
+        _shift(homes[product], np.int64(-1), change, paths, covers[0])
+        best = -np.inf
+        for option in options[1][options[0][product] : options[0][product + 1]]:
+            worth = _worth(option, change, paths, covers)
+            if worth > best + 1e-12:
+                best, homes[product] = worth, option
+        _shift(homes[product], np.int64(1), change, paths, covers[0])
+        for search in found:
+            change[search] = -loss[search]
+
+
+@kernel
+def _shift(node: int, sign: Index, change: Longs, paths: Paths, slack: Longs) -> None:
+    parent, offsets, guards = paths
+    while node != ROOT:
+        for cover in guards[offsets[node] : offsets[node + 1]]:
+            slack[cover] += sign * change[cover]
+        node = parent[node]
+
+
+@kernel
+def _worth(node: int, change: Longs, paths: Paths, covers: Covers) -> float:
+    parent, offsets, guards = paths
+    slack, _, _, weights, patience = covers
+    worth = 0.0
+    while node != ROOT:
+        for cover in guards[offsets[node] : offsets[node + 1]]:
+            after = _hope(slack[cover] + change[cover], patience[cover])
+            worth += weights[cover] * (after - _hope(slack[cover], patience[cover]))
+        node = parent[node]
+    return worth
 
 
 @kernel
