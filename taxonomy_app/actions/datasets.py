@@ -115,7 +115,8 @@ def _add_products(dataset: Dataset, base: Dataset | None, recipe: Recipe, conten
         notes += [f"The popularity file names {unknown:,} products that the catalog lacks."] if unknown else []
     if live := live_tree(catalog, _only(contents[Kind.TREE]), recipe.set_aside):
         catalog, dataset.existing = live.catalog, Snapshot.write(dataset.project, live.tree)
-    dataset.catalog = uploaded if _same_numbers(catalog, uploaded.load()) else Snapshot.write(dataset.project, catalog)
+    unchanged = not recipe.set_aside and _same_numbers(catalog, uploaded.load())
+    dataset.catalog = uploaded if unchanged else Snapshot.write(dataset.project, catalog)
     dataset.facts = {
         "products": len(catalog),
         "categories": len(live.tree) - 1 if live else 0,

@@ -163,6 +163,9 @@ def test_a_collection_can_be_set_aside_and_brought_back(as_editor, project):
         as_editor.post(reverse("collections", args=[project.pk]), {"path": paths})
         finished(project.jobs.latest("pk"))
         assert len(tree_of(live_revision(project)).homes[0]) == homes
+        project.refresh_from_db()
+        values = {value for attribute in problem_of(project).catalog.attributes for value in attribute.values}
+        assert ("Sale" in values) == (not paths)
 
 
 def test_the_catalog_cannot_be_removed_from_under_a_built_tree(shop, shop_tree):
