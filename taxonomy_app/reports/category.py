@@ -74,7 +74,7 @@ def describe_products(state: Live, products: Sequence[int]) -> list[Product]:
 def product_positions(catalog: Catalog, ids: Sequence[str]) -> Ints:
     positions = catalog.packed_ids.positions(ids)
     if (positions < 0).any():
-        raise Refused(f"The catalog has no product “{ids[positions.argmin()]}”.")
+        raise Refused(f"The catalog has no product “{ids[int(positions.argmin())]}”.")
     return np.unique(positions)
 
 

@@ -5,6 +5,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.management import CommandError, call_command
 from django.urls import reverse
 
+from algorithms.attributes.importance import Importance
 from taxonomy_app.reports.problem import problem_of
 from taxonomy_app.reports.trees import state_of
 from tests.oracles import PAPERS
@@ -134,3 +135,9 @@ def test_the_command_fits_ratings_and_takes_weights(tmp_path):
 def test_the_command_refuses_what_does_not_fit_the_catalog(tmp_path, options, reason):
     with pytest.raises(CommandError, match=reason):
         tire_tree(tmp_path, *options)
+
+
+def test_the_stored_estimate_is_what_the_searches_suggest(shop):
+    problem = problem_of(shop)
+    assert problem.importance.measured
+    assert problem.importance == effective_importance(Importance(), problem.catalog, problem.sets)

@@ -1,5 +1,8 @@
+from tempfile import SpooledTemporaryFile
+
 import numpy as np
 import pytest
+from django.core.files import File
 
 from algorithms.arrays import Rows
 from algorithms.catalog import Catalog
@@ -54,3 +57,12 @@ def test_a_newer_format_is_refused(monkeypatch):
     monkeypatch.setattr(arrays, "FORMAT", arrays.FORMAT - 1)
     with pytest.raises(Refused, match="newer"):
         unpack(content)
+
+
+def test_a_file_that_was_fetched_into_memory_is_read_too():
+    """As the S3 storage hands it over."""
+    with SpooledTemporaryFile() as file:
+        file.write(pack(Rows.from_lists([[1, 2]])))
+        file.seek(0)
+        rows = read_arrays(File(file))
+    assert rows[0].tolist() == [1, 2]
