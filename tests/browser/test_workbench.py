@@ -85,6 +85,15 @@ def test_the_summary_leads_to_a_category_whose_products_can_all_be_ticked(bench,
     expect(bench.get_by_role("dialog")).to_contain_text("Move 12 products")
 
 
+def test_a_dialog_opened_from_a_menu_hands_the_focus_back(bench):
+    split = bench.get_by_role("button", name="Split", exact=True)
+    split.press("Enter")
+    bench.get_by_role("button", name="By search").press("Enter")
+    expect(bench.get_by_role("dialog").get_by_role("searchbox")).to_be_focused()
+    bench.keyboard.press("Escape")
+    expect(split).to_be_focused()
+
+
 def test_a_wide_level_is_paged_and_searchable(desk, page):
     desk.widen(120)
     page.goto(desk.url())

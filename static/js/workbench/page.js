@@ -7,10 +7,11 @@ import { rename } from "./rename.js";
 const dialog = document.getElementById("dialog");
 const modal = new bootstrap.Modal(dialog);
 let opener = null;
+let focused = null;
 
 dialog.addEventListener("htmx:afterSwap", ({ target }) => {
   if (!target.matches(".modal-dialog")) return;
-  opener = document.activeElement;
+  opener = focused?.target.closest(".dropdown")?.firstElementChild ?? document.activeElement; // a closed menu takes no focus
   modal.show();
 });
 dialog.addEventListener("shown.bs.modal", () => dialog.querySelector("[data-first]")?.focus());
@@ -30,7 +31,6 @@ document.addEventListener("edited", () => {
 });
 
 // When a redraw takes the focused control away, the keyboard carries on in the same pane.
-let focused = null;
 document.addEventListener("focusin", ({ target }) => (focused = { target, pane: target.closest(".pane")?.id }));
 document.addEventListener("htmx:afterSettle", () => {
   if (!focused || focused.target.isConnected || document.activeElement !== document.body) return;
