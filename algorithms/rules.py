@@ -14,6 +14,7 @@ import numpy as np
 
 from algorithms.arrays import Flags, Ints
 from algorithms.catalog import Attribute, Catalog
+from algorithms.publishing.wording import plural
 from algorithms.remembered import remembered
 
 _MUTE_VALUE = re.compile(r"yes|no|true|false|none|n/?a|other|unknown|small|medium|large|x*[sl]|.", re.IGNORECASE)
@@ -96,7 +97,7 @@ def rule_name(rule: Rule, catalog: Catalog) -> str:
     if rule.kind == "missing":
         return f"{label} not specified"
     if rule.kind == "other":
-        return f"Other {_plural(label if label[:2].isupper() else label[0].lower() + label[1:])}"
+        return f"Other {plural(label if label[:2].isupper() else label[0].lower() + label[1:])}"
     attribute = catalog.attribute(rule.attribute)
     if rule.kind == "range":
         text = _range_text(rule.low, rule.high, attribute.unit)
@@ -135,12 +136,6 @@ def _shared_values(catalog: Catalog) -> set[str]:
         for value in attribute.values
     )
     return {value for value, count in counts.items() if count > 1}
-
-
-def _plural(noun: str) -> str:
-    if noun.endswith("s") or not noun[-1].isalpha():
-        return noun
-    return re.sub(r"(?<=[^aeiou])y$", "ie", noun) + ("es" if noun.endswith(("x", "ch", "sh")) else "s")
 
 
 def _is_currency(unit: str) -> bool:

@@ -15,6 +15,7 @@ from algorithms.publishing import wording
 from algorithms.publishing.clues import MOST, NEARLY_ALL, Clues, Facet
 from algorithms.publishing.subjects import Subjects
 from algorithms.settings import BuildSettings
+from algorithms.tree import ROOT_NAME
 
 NONE = -1
 COMFORTABLE = 12  # subcategories that a shopper takes in at a glance
@@ -64,7 +65,8 @@ class Crowd:
 
     @property
     def is_root(self) -> bool:
-        return len(self.trail) == 1
+        """Of the whole shop, where a product would have no category. Not that of a branch which is being re-run."""
+        return self.trail == (ROOT_NAME,)
 
     @cached_property
     def is_category(self) -> Flags:
@@ -132,7 +134,7 @@ class Crowd:
 
     def _divides(self, facet: Facet) -> bool:
         """Not if it would only say that nine in ten "Watches" are "Accessories"."""
-        return self.is_root or facet.describing(self._together, 0.9)[0] < 0
+        return len(self.trail) == 1 or facet.describing(self._together, 0.9)[0] < 0
 
     @cached_property
     def _together(self) -> Rows:

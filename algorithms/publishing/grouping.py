@@ -11,7 +11,7 @@ from algorithms.publishing.limits import Limits, levels_needed, needs_of
 from algorithms.publishing.splits import Split, splits, without_strays
 from algorithms.publishing.subjects import Subjects
 from algorithms.settings import BuildSettings
-from algorithms.tree import ROOT, Labels, Tree
+from algorithms.tree import ROOT, ROOT_NAME, Labels, Tree
 
 
 def group(
@@ -74,7 +74,9 @@ class _Grouping:
         self.parent[categories], self.budgets[categories], self.homes[entries] = node, budget - 1, node
         tall = self.needs[categories] >= budget - 1
         categories, room = categories[~tall], room - int(tall.sum())
-        if budget < 1 or room < 1 or (len(categories) <= min(room, COMFORTABLE) and len(entries) <= short):
+        is_root = trail == (ROOT_NAME,)
+        bearable = len(categories) <= min(room, COMFORTABLE) and len(entries) <= (0 if is_root else short)
+        if budget < 1 or room < 1 or bearable:
             return []
         split = self._choose(trail, categories, entries, budget, room)
         made, width = [], self.limits.width
@@ -82,7 +84,7 @@ class _Grouping:
             held = np.flatnonzero(split.groups == number)
             count = np.searchsorted(held, len(categories))
             inside, loose = categories[held[:count]], entries[held[count:] - len(categories)]
-            if len(loose) >= TINY or len(inside) > 1:
+            if len(loose) >= (1 if is_root else TINY) or len(inside) > 1:
                 appeal = self.appeal[inside].sum() + len(loose) / max(self.tree.product_count, 1)
                 last = number >= len(split.names) - split.trailing
                 self.new.append((node, name, -number if last else appeal))

@@ -86,25 +86,32 @@ def _with_themes(crowd: Crowd, split: Split) -> Split:
 
 def _with_rest(crowd: Crowd, split: Split, room: int) -> Split:
     """One more group, for the lightest links where there are too many, and for too many loose products."""
-    rest = (split.groups == NONE) & (~crowd.is_category | crowd.themes & (crowd.sizes < crowd.settings.page_size))
+    loose = (split.groups == NONE) & ~crowd.is_category
+    rest = loose | (split.groups == NONE) & crowd.themes & (crowd.sizes < crowd.settings.page_size)
     excess = split.links(crowd) - room
-    tolerated = TINY - 1 if crowd.is_root else crowd.settings.page_size
-    if excess > 0:
-        links = np.where(split.groups == NONE, len(split.names) + np.arange(len(crowd)), split.groups)
-        weights = np.bincount(links, crowd.weights * (crowd.is_category | ~rest))
-        lightest = np.argsort(np.where(weights > 0, weights, np.inf), kind="stable")[: excess + 1]
-        rest |= np.isin(links, lightest)
-    elif excess == 0 or np.count_nonzero(rest) <= tolerated or not split.names:
+    if crowd.is_root:
+        wanted = np.count_nonzero(loose) >= (TINY if len(_hosts(split)) else 1)
+    else:
+        wanted = excess < 0 and bool(split.names) and np.count_nonzero(rest) > crowd.settings.page_size
+    if excess <= 0 and not wanted:
         return split
+    if excess >= 0:
+        links = np.where(split.groups == NONE, len(split.names) + np.arange(len(crowd)), split.groups)
+        weights = np.bincount(links, crowd.weights * ~loose)
+        rest |= np.isin(links, np.argsort(np.where(weights > 0, weights, np.inf), kind="stable")[: excess + 1])
     if rest.all() or crowd.sizes[rest].sum() < crowd.settings.min_products:
         return split
     return split.with_last(rest, wording.more(crowd.name))
 
 
+def _hosts(split: Split) -> Longs:
+    """The groups that will be made even without another product."""
+    return np.flatnonzero(np.bincount(split.groups + 1)[1:] >= TINY)
+
+
 def without_strays(crowd: Crowd, split: Split) -> Split:
-    """Loose products join the group whose words they share most. A shop lists nothing directly in its root."""
-    strays = np.flatnonzero((split.groups == NONE) & ~crowd.is_category)
-    hosts = np.flatnonzero(np.bincount(split.groups + 1)[1:] >= TINY)
+    """Loose products join the group whose words they share most, or else the last."""
+    strays, hosts = np.flatnonzero((split.groups == NONE) & ~crowd.is_category), _hosts(split)
     if not len(strays) or not len(hosts):
         return split
     pooling = crowd.pooling(split.groups + 1, np.ones(len(crowd.samples.values)))[hosts + 1]

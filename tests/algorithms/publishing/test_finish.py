@@ -206,7 +206,7 @@ STOCK = [f"Plain {kind} for Home" for kind in KINDS] * 20
 def test_the_titles_complete_the_name_that_a_search_gives(search, titles, name):
     everything = list(range(len(titles)))
     tree, problem = shop([*titles, "Rug"], {search: (everything, 1)}, [everything])
-    assert list(paths(finish(tree, problem, settings_of()))) == ["", name]
+    assert list(paths(finish(tree, problem, settings_of()))) == ["", name, "More Products"]
 
 
 @pytest.mark.parametrize("has_column", [True, False])
@@ -246,3 +246,11 @@ def test_a_stray_joins_the_group_whose_words_it_shares_instead_of_staying_in_the
     _, problem = shop(titles, {"nothing": ([], 1)}, [[]])
     found = paths(finish(Tree.flat(len(titles)), problem, settings_of()))
     assert (found[""], found["Oak Tables"][-1]) == ([], 30)
+
+
+def test_no_product_stays_in_the_root_of_a_tree_that_has_categories():
+    rng = np.random.default_rng(4)
+    for _ in range(100):
+        tree, problem = random_case(rng)
+        done = finish(tree, problem, settings_of(max_children=int(rng.choice([0, 5, 30])), max_depth=0))
+        assert len(done) == 1 or not done.own.sizes[ROOT]
