@@ -17,10 +17,19 @@ from algorithms.demand.preparation import Curation, Ledger, Preparation, prepare
 from algorithms.demand.sets import Sets
 from algorithms.errors import Refused
 from algorithms.problem import Problem
-from algorithms.tree import Tree
+from algorithms.tree import ROOT, Tree
 from taxonomy_app.files import reading
+from taxonomy_app.files.reading.live import find_paths
 from taxonomy_app.files.reading.table import listing
 from taxonomy_app.management.files import file_at, read_path
+
+
+@dataclass(frozen=True, eq=False)
+class Start:
+    """A tree to change, and the category beneath which it may change."""
+
+    tree: Tree
+    category: int
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,6 +40,7 @@ class Inputs:
     results: Results | None
     given_sets: Sets | None
     importance: Importance
+    start: Start | None
 
     def problem(self, preparation: Preparation, curation: Curation, tell: Callable[[str], None]) -> Problem:
         """With the searches matched and cleaned, unless the sets were given."""
@@ -51,6 +61,8 @@ class InputReader:
             raise Refused(f"“{unknown[0]}” must start with a kind of file: {', '.join(reading.KINDS)}.")
         if options["sets"] and (options["queries"] or options["results"]):
             raise Refused("--sets is scored as given, so it cannot be combined with --queries or --results.")
+        if (options["under"] or options["rebuild"]) and not options["start"]:
+            raise Refused("--under and --rebuild change a tree. Give it with --start.")
 
     def inputs(self) -> Inputs:
         options = self.options
@@ -70,7 +82,19 @@ class InputReader:
             results.value if results else None,
             _over(catalog, options["catalog"], given, named) if given and options["catalog"] else given,
             self._importance(catalog),
+            self._start(catalog) if options["start"] else None,
         )
+
+    def _start(self, catalog: Catalog) -> Start:
+        path, under = self.options["start"], self.options["under"]
+        joined = reading.live_tree(catalog, self._read("tree", path).value)
+        assert joined  # only a catalog on its own can lack a tree
+        for note in joined.notes:
+            self.tell(f"{path.name}: {note}")
+        found = find_paths(joined.tree, [[name.strip() for name in under.split(">")]])[0] if under else [ROOT]
+        if len(found) != 1:
+            raise Refused(f"“{under}” must name one category of {path.name}. Write its path, as in “Men > Boots”.")
+        return Start(joined.tree, int(found[0]))
 
     def _read(self, kind: str, path: Path) -> reading.Reading:
         chosen = (option.partition(".") for option in self.options["option"])

@@ -3,6 +3,7 @@ import os
 import subprocess
 import sys
 from io import StringIO
+from itertools import chain
 from pathlib import Path
 
 import pytest
@@ -92,6 +93,36 @@ def test_a_catalog_alone_is_split_by_attributes(folder):
     assert tree["categories"][1]["rule"].keys() == {"attribute", "values"}
 
 
+def products_by_path(tree):
+    paths = {None: ()}
+    for category in tree["categories"]:
+        paths[category["id"]] = (*paths[category["parent"]], category["name"])
+    return {paths[category["id"]][1:]: category["items"] for category in tree["categories"]}
+
+
+@pytest.fixture
+def start(folder):
+    """The live tree, in start.json."""
+    tree = build_tree("--catalog", "catalog.csv", "--algorithm", "existing")
+    Path("tree.json").rename("start.json")
+    return products_by_path(tree)
+
+
+@pytest.mark.parametrize(
+    "change", [("--queries", "queries.csv", "--effort", "quick"), ("--algorithm", "gencat"), ("--rebuild", "colour")]
+)
+def test_a_starting_tree_changes_only_under_the_named_category(start, change):
+    arguments = "--catalog", "catalog.csv", "--start", "start.json", "--under", "Footwear", "--page-size", 4
+    changed = products_by_path(build_tree(*arguments, *change))
+    assert {path[0] for path in start | changed if start.get(path) != changed.get(path)} == {"Footwear"}
+    assert sorted(chain(*changed.values())) == sorted(chain(*start.values()))
+
+
+def test_an_unknown_category_of_the_starting_tree_is_refused(start):
+    with pytest.raises(CommandError, match="“Footwear > Hats” must name one category"):
+        build_tree("--catalog", "catalog.csv", "--start", "start.json", "--under", "Footwear > Hats")
+
+
 def test_one_file_of_judgments_is_enough(folder):
     (folder / "rated.csv").write_text("sku,title,query,rating\na,Pot,pots,3\nb,Pan,pots,1\nb,Pan,pans,3\n")
     assert build_tree("--results", "rated.csv", "--algorithm", "ctcr")["metrics"]["coverage"] == 1
@@ -106,6 +137,7 @@ def test_one_file_of_judgments_is_enough(folder):
         (("--catalog", "catalog.csv", "--option", "catalog.encoding=x"), "“Encoding” must be one of"),
         (("--catalog", "catalog.csv", "--option", "catalog.column:nope=id"), "has no column “nope”"),
         (("--catalog", "catalog.csv", "--sets", PAPERS / "shirts.json"), "products that catalog.csv lacks"),
+        (("--catalog", "catalog.csv", "--rebuild", "colour"), "Give it with --start"),
         (("--catalog", "catalog.csv", "--out", "nowhere/tree.json"), "a folder that exists"),
     ],
 )

@@ -7,18 +7,21 @@ from typing import Any
 
 from django.core.management import CommandParser
 
+from algorithms.attributes.rebuild import rebuild
 from algorithms.build import build
 from algorithms.demand.merging import for_building
 from algorithms.demand.preparation import Curation, Preparation
+from algorithms.editing.rerun import rerun
 from algorithms.errors import Refused
 from algorithms.metrics import measure_tree
+from algorithms.problem import Built, Problem
 from algorithms.settings import BuildSettings, Settings
 from algorithms.tree import Tree
 from algorithms.warmup import tiny_shop
 from taxonomy_app.declared import declared_settings
 from taxonomy_app.files.writing.documents import write_sets, write_tree
 from taxonomy_app.management.files import FileCommand, add_option_argument
-from taxonomy_app.management.inputs import InputReader
+from taxonomy_app.management.inputs import InputReader, Start
 
 INPUTS = {
     "--catalog": "The products, with their titles, attributes and live categories.",
@@ -28,6 +31,7 @@ INPUTS = {
     "--popularity": "Sales or views per product.",
     "--part-worths": "A part-worth per attribute value.",
     "--ratings": "Rated products, to which conjoint analysis fits the part-worths.",
+    "--start": "A tree to re-run, such as an earlier --out. Its locks hold.",
 }
 LISTS = {
     "--set-aside": ("PATH", "Leave a collection, such as Sale, out of the live tree."),
@@ -56,6 +60,8 @@ class Command(FileCommand):
         )
         for flag, about in INPUTS.items():
             parser.add_argument(flag, type=Path, metavar="FILE", help=about)
+        parser.add_argument("--under", metavar="PATH", help="Change only this category of --start.")
+        parser.add_argument("--rebuild", metavar="ATTRIBUTE", help="Make this the first choice there, with no re-run.")
         for flag, (metavar, about) in LISTS.items():
             parser.add_argument(flag, action="append", default=[], metavar=metavar, help=f"{about} Repeatable.")
         add_option_argument(parser, "KIND.")
@@ -78,7 +84,7 @@ class Command(FileCommand):
         self.show_progress("Preparing", 0)
         problem = inputs.problem(preparation, Curation(stop_list=options["stop"]), self.tell)
         steered = problem if inputs.given_sets else for_building(problem, preparation, settings)
-        built = build(steered, settings, self.show_progress)
+        built = self.make_tree(steered, settings, inputs.start, options["rebuild"])
         seconds = time.perf_counter() - started
 
         summary = {
@@ -94,6 +100,15 @@ class Command(FileCommand):
                 write_sets(file, problem.sets, problem.catalog.ids)
         self.overwrite_line("")
         self.stdout.write(json.dumps(summary | {"categories": len(built.tree), "products": len(problem.catalog)}))
+
+    def make_tree(self, problem: Problem, settings: BuildSettings, start: Start | None, attribute: str | None) -> Built:
+        if start is None:
+            return build(problem, settings, self.show_progress)
+        tree, category = start.tree, start.category
+        if attribute:
+            settings = settings.resolved(has_searches=False)
+            return Built(rebuild(tree, category, attribute, problem.catalog, settings))
+        return Built(rerun(tree, problem, int(tree.labels.ids[category]), settings, tree.next_id, self.show_progress))
 
     def tell(self, remark: str) -> None:
         if self.verbose:
