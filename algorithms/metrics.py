@@ -31,6 +31,6 @@ def measure_tree(tree: Tree, problem: Problem, yardstick: Yardstick, known: Cove
 
 
 def scored_searches(sets: Sets) -> Sets:
-    """Candidates from attributes or today's tree steer a build, but are not demand."""
+    """Candidates from attributes or the live tree steer a build, but are not demand."""
     searches = sets.sources == Source.SEARCH
     return sets if searches.all() else sets.take(np.flatnonzero(searches))

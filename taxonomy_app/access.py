@@ -40,12 +40,12 @@ def admit(user: User, needed: Role, project_id: int, tree_id: int | None = None)
 
 
 def requested_revision(request: HttpRequest, tree: Taxonomy) -> Revision:
-    """The one that `?version=` numbers, or else the newest."""
+    """The one that `?version=` numbers, or else the latest."""
     return revision_numbered(tree, request.GET.get("version", ""))
 
 
 def revision_numbered(tree: Taxonomy, number: int | str) -> Revision:
-    """An empty number means the newest."""
+    """An empty number means the latest."""
     revisions = tree.revisions.select_related("author", "dataset__catalog", "dataset__sets", "dataset__existing")
     try:
         return revisions.get(Q(pk=tree.head_id) if number == "" else Q(number=number))

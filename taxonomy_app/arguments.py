@@ -39,7 +39,7 @@ def arguments_of(verb: str) -> type[serializers.Serializer]:
 
 
 class BasedSerializer(serializers.Serializer):
-    base = field_for(int, help_text="The number of the version that the change was made on. It must be the newest.")
+    base = field_for(int, help_text="The number of the version that the change was made on. It must be the latest.")
 
 
 class SourceSerializer(serializers.Serializer):

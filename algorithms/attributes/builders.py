@@ -53,7 +53,7 @@ def build_attribute_exact(
 ) -> Built:
     """The best tree of one link per value, if the effort's work suffices to prove it. Otherwise the best found."""
     run = Run(top_of(problem, settings, start), problem, settings, progress)
-    # A proof holds beneath a top that the user gave, but today's categories were our choice.
+    # A proof holds beneath a top that the user gave, but the live tree's categories were our choice.
     provable = start is not None or len(run.top) == 1
     if not run.can_split:
         return Built(run.top, optimal=provable)

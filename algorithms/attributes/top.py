@@ -1,7 +1,7 @@
 """The standard classification that an attribute tree starts beneath (section III-A).
 
 The metrics cannot tell a department from a colour, and on real catalogs they put price or package size on top. So
-unless the user pins attributes, a tree starts with today's categories.
+unless the user pins attributes, a tree starts with the live tree's categories.
 """
 
 from dataclasses import replace
@@ -18,7 +18,7 @@ from algorithms.tree import ROOT, Labels, Tree
 
 
 def top_of(problem: Problem, settings: BuildSettings, start: Tree | None) -> Tree:
-    """The fixed top categories: `start`, else today's, else only a root."""
+    """The fixed top categories: `start`, else the live tree's, else only a root."""
     if start is not None:
         tree = _with_remainders(start, settings)
         return tree.without(too_many(tree, tree.labels.ids >= start.next_id, settings.max_categories))
@@ -26,7 +26,7 @@ def top_of(problem: Problem, settings: BuildSettings, start: Tree | None) -> Tre
     pinned = any(attribute.name in importance.pinned for attribute in usable_attributes(problem.catalog, importance))
     if existing is None or pinned or settings.top_levels == 0:
         return Tree.flat(len(problem.catalog))
-    return _todays_top(existing, traffic_of(problem.catalog), settings)
+    return _live_top(existing, traffic_of(problem.catalog), settings)
 
 
 def open_categories(tree: Tree, settings: BuildSettings) -> Flags:
@@ -34,8 +34,8 @@ def open_categories(tree: Tree, settings: BuildSettings) -> Flags:
     return ~tree.sealed & (tree.own.sizes > settings.page_size) & (tree.depth < (settings.max_depth or np.inf))
 
 
-def _todays_top(existing: Tree, traffic: Traffic, settings: BuildSettings) -> Tree:
-    """Today's categories, without those that offer a shopper no choice, and within the shape limits."""
+def _live_top(existing: Tree, traffic: Traffic, settings: BuildSettings) -> Tree:
+    """The live tree's categories, without those that offer a shopper no choice, and within the shape limits."""
     sizes, above = existing.sizes, existing.sizes[existing.parent]
     idle = (sizes < max(settings.min_products, 1)) | (above <= settings.page_size) | (sizes == existing.product_count)
     tree = existing.without(idle | (existing.depth > (settings.top_levels or np.inf)))

@@ -1,4 +1,4 @@
-"""Candidate categories from attribute values and from the existing tree, beside the searches (section 5.2)."""
+"""Candidate categories from attribute values and from the live tree, beside the searches (section 5.2)."""
 
 from dataclasses import replace
 

@@ -127,7 +127,7 @@ class Clues:
 
     @cached_property
     def levels(self) -> list[Facet]:
-        """The existing tree, level by level from the top, without categories such as "Miscellaneous"."""
+        """The live tree, level by level from the top, without categories such as "Miscellaneous"."""
         tree = self.problem.existing
         if tree is None:
             return []

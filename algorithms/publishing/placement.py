@@ -14,7 +14,7 @@ from algorithms.tree import ROOT, Tree
 def place_leftovers(tree: Tree, clues: Clues, coverage: Coverage, yardstick: Yardstick) -> Tree:
     """A product goes to the smallest category that it fits, unless that would lose a cover, or score in a cutoff
     variant. It fits the category of a search that finds it; else one whose search's words and whose kind of
-    product it has; else one that is nearly the same as its category in the existing tree.
+    product it has; else one that is nearly the same as its category in the live tree.
     """
     leftovers = tree.own[ROOT]
     if not len(leftovers) or len(tree) == 1:

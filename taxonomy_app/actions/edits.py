@@ -66,7 +66,7 @@ def verb(function: Callable[..., Edit]) -> Callable[..., Edit]:
 def edit(
     taxonomy: Taxonomy, base: int, author: User | None, name: str, arguments: Mapping[str, Any]
 ) -> tuple[Revision, Edit]:
-    """Apply a verb to the revision numbered `base`, which must still be the newest."""
+    """Apply a verb to the revision numbered `base`, which must still be the latest."""
     revision = editable_base(taxonomy, base)
     made = attempt(revision, name, arguments)
     return append(revision, made.tree, author=author, summary=made.summary), made

@@ -80,7 +80,7 @@ def propose(job: Job, progress: Progress) -> Commit:
 
 
 def accept(proposal: Proposal, base: Revision, author: User | None) -> Revision:
-    """Apply it to the newest revision, as one edit. Its subtree remembers the settings."""
+    """Apply it to the latest revision, as one edit. Its subtree remembers the settings."""
     base = editable_base(base.taxonomy, base.number)
     tree = proposed_tree(proposal, base)
     name = tree.labels.names[tree.position(proposal.category)]

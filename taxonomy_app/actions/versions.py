@@ -33,7 +33,7 @@ def approve_version(revision: Revision, owner: User, approved: bool) -> None:
 
 
 def restore_version(source: Revision, author: User | None, seen: int) -> Revision | Job:
-    """Add an earlier version as the newest, on today's data. `seen` numbers the newest that the user has seen."""
+    """Add an earlier version as the latest, on the current data. `seen` numbers the latest that the user has seen."""
     base = editable_base(source.taxonomy, seen)
     if source == base:
         raise Refused(f"Version {source.number} is already the latest.")
@@ -46,10 +46,10 @@ def restore_version(source: Revision, author: User | None, seen: int) -> Revisio
 
 
 def copy_as_scenario(source: Revision, author: User | None, name: str) -> Revision | Job:
-    """Start a tree of its own from this version, on today's data."""
+    """Start a tree of its own from this version, on the current data."""
     name = checked_name(name, optional=True) or f"{source.taxonomy} (copy)"[-LONGEST_NAME:]
     first = copy_tree(source, name=name, author=author).latest
-    copy, project, summary = first.taxonomy, first.taxonomy.project, "Brought up to today’s data"
+    copy, project, summary = first.taxonomy, first.taxonomy.project, "Brought up to the current data"
     if first.dataset == project.dataset:
         return first
     if _has_current_catalog(first):

@@ -89,7 +89,7 @@ class ProjectAPIView(BaseAPIView):
 
 
 class RevisionAPIView(ProjectAPIView):
-    """A route about the version that `?version=` numbers, or else the newest."""
+    """A route about the version that `?version=` numbers, or else the latest."""
 
     revision: Revision
 

@@ -58,7 +58,7 @@ class ScoreboardSerializer(serializers.Serializer):
 class Scoreboard(RevisionAPIView):
     @extend_schema(responses=ScoreboardSerializer)
     def get(self, request: Request) -> Response:
-        """The metrics by today's yardstick, with their change from the version before and from the live tree."""
+        """The metrics by the current yardstick, with their change from the version before and from the live tree."""
         revision = self.revision
         undo, redo = undo_and_redo(revision)
         board = {"version": revision.number, "summary": revision.summary, "metrics": self.state.metrics}

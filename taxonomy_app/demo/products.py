@@ -6,7 +6,7 @@ from numpy.random import Generator
 
 COLUMNS = ("id", "title", "category", "sales", "price", "brand", "product type", "audience", "colour", "material")
 POSSESSIVES = {"Women": "Women's", "Men": "Men's", "Kids": "Kids'"}
-MISFILED = 0.004  # the share of products that today's tree has on another product's shelf
+MISFILED = 0.004  # the share of products that the live tree has on another product's shelf
 
 Product = dict[str, Any]
 

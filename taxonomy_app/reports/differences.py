@@ -43,7 +43,7 @@ class Difference:
 
 
 class Comparison:
-    """Both sides are measured by today's yardstick, and on the second one's searches where they share a catalog."""
+    """Both sides are measured by the current yardstick, on the second one's searches where they share a catalog."""
 
     def __init__(self, old: Revision, new: Revision) -> None:
         self.old, self.new = old, new

@@ -30,7 +30,7 @@ def trees_of(project: Project) -> QuerySet[Taxonomy]:
 
 
 def metrics_of(taxonomy: Taxonomy) -> Metrics:
-    """By today's yardstick, which may not be the one that it was built under."""
+    """By the current yardstick, which may not be the one that it was built under."""
     return state_of(taxonomy.latest).metrics
 
 

@@ -41,7 +41,7 @@ def entries_of(taxonomy: Taxonomy, revisions: Iterable[Revision]) -> list[Entry]
 
 
 def link_prefix(revision: Revision) -> str:
-    """The start of a link into the workbench. The newest version goes unnumbered, so that it opens for editing."""
+    """The start of a link into the workbench. The latest version goes unnumbered, so that it opens for editing."""
     taxonomy = revision.taxonomy
     return f"{taxonomy.get_absolute_url()}?" if revision.pk == taxonomy.head_id else f"{revision.get_absolute_url()}&"
 

@@ -1,4 +1,4 @@
-"""Table 1 of Avron et al.: the share of the weight given to today's categories becomes their share of the score."""
+"""Table 1 of Avron et al.: the share of the weight given to the live tree becomes its share of the score."""
 
 import csv
 import json
