@@ -5,6 +5,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.management import CommandError, call_command
 from django.urls import reverse
 
+from algorithms.attributes.estimate import effective_importance
 from algorithms.attributes.importance import Importance
 from taxonomy_app.reports.problem import problem_of
 from taxonomy_app.reports.trees import state_of
@@ -101,6 +102,10 @@ def test_ratings_are_fitted_and_the_page_shows_how_well(tires, as_editor):
     [
         ({"verb": "ratings", "file": "brand,price,rating\nSears,50,1\nGoodyear,60,2\n"}, "at least 3"),
         ({"verb": "part-worths", "file": "attribute,value,part_worth\nflavour,Mint,1\n"}, "names no attribute value"),
+        (
+            {"verb": "ratings", "file": "brand,liking\nSears,1\nGoodyear,2\n"},
+            "Rename one of “brand”, “liking” to “Rating”",
+        ),
         ({"verb": "ratings"}, "Choose a file"),
         ({"verb": "worths", "name": "brand", "value": "Sears", "was": "", "worth": "nan"}, "must be between"),
         ({"verb": "worths", "name": "brand", "value": "Nokian", "was": "", "worth": "1"}, "has no value"),
