@@ -19,18 +19,22 @@ WALKS = {
 }
 # Each sample, the button that takes it, and what its page must then say.
 SAMPLES = [
-    ("shopify-apparel.csv", "catalog", "20 products"),
-    ("shopify-jewelry.csv", "catalog", "20 products"),
-    ("woocommerce-products.csv", "catalog", "15 products"),
-    ("magento-products.csv", "catalog", "147 products"),
-    ("akeneo-products.csv", "catalog", "112 products"),
-    ("wands-queries.csv", "searches", "480 searches"),
-    ("quepid-ratings.csv", "search results", "results"),
-    ("google-taxonomy.txt", "live tree", "5,582 categories"),
-    ("shopify-taxonomy.txt", "live tree", "10,595 categories"),
-    ("akeneo-categories.csv", "live tree", "140 categories"),
-    ("iab-levels.tsv", "live tree", "583 categories"),
-    ("skos-product-types.rdf", "live tree", "categories"),
+    ("data/bestbuy-phones/products.json", "catalog", "3,291 products"),
+    ("data/myntra/styles.csv", "catalog", "44,446 products"),
+    ("data/groceries/products.csv", "catalog", "92,331 products"),
+    ("data/ikea/ikea.csv", "catalog", "2,962 products"),
+    ("formats/shopify-apparel.csv", "catalog", "20 products"),
+    ("formats/shopify-jewelry.csv", "catalog", "20 products"),
+    ("formats/woocommerce-products.csv", "catalog", "15 products"),
+    ("formats/magento-products.csv", "catalog", "147 products"),
+    ("formats/akeneo-products.csv", "catalog", "112 products"),
+    ("formats/wands-queries.csv", "searches", "480 searches"),
+    ("formats/quepid-ratings.csv", "search results", "207 results"),
+    ("formats/google-taxonomy.txt", "live tree", "5,582 categories"),
+    ("formats/shopify-taxonomy.txt", "live tree", "10,595 categories"),
+    ("formats/akeneo-categories.csv", "live tree", "140 categories"),
+    ("formats/iab-levels.tsv", "live tree", "583 categories"),
+    ("formats/skos-product-types.rdf", "live tree", "255 categories"),
 ]
 
 
@@ -86,6 +90,6 @@ def samples(bench, page):
     for file, button, expected in SAMPLES:
         walks.create_project(page, file)
         page.get_by_role("link", name="Data", exact=True).click()
-        walks.import_file(page, f"upload {button}", bench.shared / "formats" / file)
+        walks.import_file(page, f"upload {button}", bench.shared / file)
         said = page.get_by_role("heading", level=2).first.inner_text()
         table.row(file, said, holds(said.endswith(f" {expected}")))
