@@ -90,9 +90,9 @@ def _with_rest(crowd: Crowd, split: Split, room: int) -> Split:
     rest = loose | (split.groups == NONE) & crowd.themes & (crowd.sizes < crowd.settings.page_size)
     excess = split.links(crowd) - room
     if crowd.is_root:
-        wanted = np.count_nonzero(loose) >= (TINY if len(_hosts(split)) else 1)
+        wanted = int(loose.sum()) >= (TINY if len(_hosts(split)) else 1)
     else:
-        wanted = excess < 0 and bool(split.names) and np.count_nonzero(rest) > crowd.settings.page_size
+        wanted = excess < 0 and bool(split.names) and int(rest.sum()) > crowd.settings.page_size
     if excess <= 0 and not wanted:
         return split
     if excess >= 0:
