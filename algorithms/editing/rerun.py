@@ -79,7 +79,7 @@ def _sets_at_stake(branch: Branch, sets: Sets, yardstick: Yardstick) -> Sets:
     """The sets that only a category inside the branch can cover, cut down to its products.
 
     A set that reaches outside gets a higher threshold, such that a cover of the part is a cover of the whole. That
-    errs on the safe side, so it stops at what today's cover reaches, which the run would otherwise give up as lost.
+    errs on the safe side, so it stops at what the present cover reaches, which the run would otherwise give up.
     """
     parts = branch.cut(sets.products)
     sizes, part_sizes = sets.products.sizes, parts.sizes

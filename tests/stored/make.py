@@ -1,4 +1,4 @@
-"""`pytest tests/stored/make.py` stores the synthetic test shop in today's formats, beside what it should open as.
+"""`pytest tests/stored/make.py` stores the synthetic test shop in the current formats, and what it should open as.
 
 Run it when a format's number rises, and keep the older files: they show that what users stored still opens.
 """
