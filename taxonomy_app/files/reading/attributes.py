@@ -17,7 +17,7 @@ from taxonomy_app.files.reading.table import LIST, Column, Table, first_rows
 # An attribute in the making: its name, and a row of the table for each cell of a column of single values.
 Cells = tuple[str, Ints, Column]
 _PROSE = """.*(description|beschreibung|descripcion|descrizione|descricao|schrijving|описание).* desc body.* summary
-    (post)?(content|excerpt) features .*notes? (meta|seo).* keywords reviews(comment|reviewer|rating).*"""
+    (post)?(content|excerpt) features .*notes? (meta(?!l)|seo).* keywords reviews(comment|reviewer|rating).*"""
 _BOOKKEEPING = """.*(url|link|image|thumbnail|picture|photo)s?.{0,8} img slug (.*date|date.*) .*email
     (created|updated|modified).* .*(stock|inventory|availab|shipping|barcode|currency).* qty quantity status published
     visibility active(01)? enabled tax.* costs? msrp gmv.* .*rank mpn (has|required)options unnamed.* index .*0no1yes
@@ -125,11 +125,12 @@ def _options(table: Table, platform: Platform, products: Ints, product_count: in
 
 
 def _pairs(table: Table) -> Iterator[Cells]:
-    """Cells such as `color=Red|Blue,size=M=38`."""
+    """Cells such as `color=Red|Blue,size=M=38`, or Vendure's `color:Red|color:Blue`."""
 
     def pairs_in(text: str) -> Iterator[tuple[str, str]]:
-        for pair in re.split(r",(?=\w+=)", text):
-            name, _, values = pair.partition("=")
+        between, mark = (r"\|", ":") if re.match("[^=]*:", text) else (r",(?=\w+=)", "=")
+        for pair in re.split(between, text):
+            name, _, values = pair.partition(mark)
             yield from ((name.strip(), value.strip('" ')) for value in values.split("|"))
 
     for column in table.having("pairs"):

@@ -7,6 +7,7 @@ import numpy as np
 from algorithms.arrays import Floats, Ints, Rows, objects
 from algorithms.catalog import Catalog, Origin
 from taxonomy_app.files.reading.attributes import attributes_of, path_attributes
+from taxonomy_app.files.reading.layouts import continue_products, take_out_headings
 from taxonomy_app.files.reading.numbers import numbers_in
 from taxonomy_app.files.reading.paths import Path, listed_paths, without_entities
 from taxonomy_app.files.reading.platforms import PLATFORMS, Platform
@@ -16,6 +17,9 @@ from taxonomy_app.files.reading.table import Column, Table, listing, sums_by
 
 def read_catalog(table: Table) -> Catalog:
     platform = PLATFORMS[table.options.platform]
+    if platform is PLATFORMS["table"]:
+        take_out_headings(table)
+    continue_products(table, platform)
     _skip_overrides(table, platform)
     if not table.having("title") and table.having("attribute", "values"):
         table.account.note("No column is the title, so searches can match only attribute values and categories.")

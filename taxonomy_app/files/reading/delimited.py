@@ -14,10 +14,12 @@ from algorithms.problem import Progress
 from taxonomy_app.files.reading.account import Account
 from taxonomy_app.files.reading.grid import HEAD_ROWS, Header, Row, fill_from_grid, find_header
 from taxonomy_app.files.reading.limits import MAX_CELL
+from taxonomy_app.files.reading.options import NO_HEADER
 from taxonomy_app.files.reading.table import Table
 
 SAMPLE_CHARACTERS = 300_000
 _DELIMITERS = {"tab": "\t", ";": ";", ",": ",", "|": "|", "none": "\x1e"}
+_COUNT = re.compile(r" *\d+ ")
 _QUOTINGS: dict[str, dict[str, Any]] = {
     "double": {},
     "backslash": {"escapechar": "\\"},
@@ -34,6 +36,9 @@ def read_delimited(table: Table, text: TextIOWrapper, size: int, limit: int | No
     csv.field_size_limit(MAX_CELL)
     sample = text.read(SAMPLE_CHARACTERS)
     table.settle(separator=table.options.separator or _guess_separator(sample, table))
+    if table.options.separator == "count":
+        text.seek(0)
+        return _read_counted(table, text, limit)
     delimiter = _DELIMITERS[table.options.separator]
     padding = _padding(sample, delimiter, table)
     failures: list[Refused] = []
@@ -53,6 +58,15 @@ def read_delimited(table: Table, text: TextIOWrapper, size: int, limit: int | No
             attempt.account.note("Quotes do not pair up, so they were read as ordinary characters.")
         return attempt
     raise failures[0]
+
+
+def _read_counted(table: Table, text: TextIOWrapper, limit: int | None) -> Table:
+    """As `sort | uniq -c` writes them. The columns get names, since a plain list's “Column 1” may be remembered."""
+    table.settle(header_row=NO_HEADER)
+    fill_from_grid(table, (line.split(maxsplit=1) for line in text), limit)
+    table.columns = [replace(c, name=name) for c, name in zip(table.columns, ("Count", "Search"), strict=False)]
+    table.account.note("The number that starts each line was read as its count. “Column separator” can change that.")
+    return table
 
 
 def _rows(reader: Iterator[Row], text: TextIOWrapper, size: int, progress: Progress) -> Iterator[Row]:
@@ -95,7 +109,10 @@ def _guess_separator(sample: str, table: Table) -> str:
             return -1, 0
         return header.familiarity, sum(len(row) > 1 for row in rows) / max(len(rows), 1)
 
-    return max(_DELIMITERS, key=fit)
+    best = max(_DELIMITERS, key=fit)
+    lines = [line for line in sample.split("\n")[:HEAD_ROWS] if line.strip()]
+    counted = table.kind == "queries" and len(lines) > 1 and all(map(_COUNT.match, lines))
+    return "count" if counted and (best == "none" or lines[-1].startswith(" ")) else best
 
 
 def _padding(sample: str, delimiter: str, table: Table) -> dict[str, Any]:

@@ -25,6 +25,7 @@ class Platform:
     html: bool = False  # names hold entities, such as &amp;
     html_titles: bool = False  # only titles do
     overrides: str = ""  # the column that is filled in rows which only reword a product for another store or language
+    first_row: str = ""  # the columns that are empty in rows which continue the product above
     rooted: bool = False  # every path starts at a root category that shoppers never see
     coded: bool = False  # categories are named by their codes
     category_url: str = "/{path}"  # of `path`, the slugs from the top down, or `handle`, the same joined by hyphens
@@ -88,6 +89,23 @@ PLATFORMS = {
         html=True,
         category_url="/product-category/{path}/",
     ),
+    "magento1": Platform(
+        label="Magento 1",
+        signatures=("sku store attributeset type",),
+        roles={
+            "id": "sku",
+            "title": "name",
+            "category": "category",
+            "variants": "superproductssku",
+            "ignore": """store attributeset type rootcategory productwebsites .*config.* .*qty.* is.* gift.* backorders
+                (special|minimal|msrp|tier|group|links|super|media|associated|custom|news).*
+                optionscontainer pagelayout""",
+        },
+        level_separator="/",
+        branch_separator="none",
+        first_row="sku",
+        category_url="/{path}.html",
+    ),
     "magento": Platform(
         label="Magento",
         signatures=("sku attributesetcode|storeviewcode|additionalattributes|configurablevariations|productwebsites",),
@@ -125,6 +143,19 @@ PLATFORMS = {
         level_separator="none",
         branch_separator=",",
         coded=True,
+    ),
+    "vendure": Platform(
+        label="Vendure",
+        signatures=("slug(..)? optiongroups(..)? optionvalues(..)? sku",),
+        roles={
+            "id": "slug slugen slug.. sku",
+            "title": "name nameen name..",
+            "alias": "sku",
+            "pairs": "(variant)?facets(en)?",
+            "ignore": "(name|slug|(variant)?facets).. option(groups|values).* (variant)?assets",
+        },
+        naming="(?:product|variant):(.+)",
+        first_row="name(..)?",
     ),
     "google": Platform(
         label="Google Merchant",

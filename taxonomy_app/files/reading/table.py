@@ -24,6 +24,7 @@ _SPACES = re.compile(r"\s*[\t\n\r\x0b\x0c]\s*|\u202f|(?<!>)\xa0(?!>)")  # see `w
 _INVISIBLE = re.compile(r"[\x00-\x1e\x7f\u200b\ufeff\ufffe\uffff\ud800-\udfff]")
 # The apostrophe with which `spreadsheet_csv`, WooCommerce and others keep text from being run as a formula.
 _GUARD = re.compile(r"^'(?='*[=+\-@])")
+_WITHOUT_PREVIEW = ("part-worths", "ratings")  # so there is nowhere to choose a column
 Piece = TypeVar("Piece")
 
 
@@ -186,7 +187,11 @@ class Table:
     def needed(self, role: str) -> Column:
         if (column := self.one(role)) is None:
             names = ", ".join(f"“{column.name[:40]}”" for column in self.columns[:12])
-            raise Refused(f"No column was recognised as the “{ROLES[self.kind][role]}”. Choose one of {names}.")
+            label = ROLES[self.kind][role]
+            advice = (
+                f"Rename one of {names} to “{label}”" if self.kind in _WITHOUT_PREVIEW else f"Choose one of {names}"
+            )
+            raise Refused(f"No column was recognised as the “{label}”. {advice}.")
         return column
 
     def named(self, patterns: str) -> list[Column]:

@@ -255,6 +255,63 @@ def test_paths_are_found_under_an_unknown_name():
     assert places_of("id,Tuoteryhmä\na,Men > Boots\n") == {"a": {("Men", "Boots")}}
 
 
+def test_metal_is_an_attribute_and_no_meta_tag():
+    catalog = catalog_of("id,title,Metal,Meta title\n1,Ring,Gold,Buy a ring\n")
+    assert [attribute.name for attribute in catalog.attributes] == ["Metal"]
+
+
 def test_prose_is_no_list_of_values():
     sentence = "This long sentence has nothing that a shopper could ever browse by"
     assert catalog_of(f"id,title,blurb\n1,Pot,{sentence}; {sentence}\n").attributes == ()
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "sku,name,price\nHand tools,,\nT1,Saw,9\nT2,File,4\nNuts/Bolts,,\nB1,Hex bolt,1\n",
+        "sku,name,price\n,Hand tools,\nT1,Saw,9\nT2,File,4\n\n,Nuts/Bolts,\nB1,Hex bolt,1\n",
+        "name,price\nHand tools\nSaw,9\nFile,4\nNuts/Bolts\nHex bolt,1\n",
+    ],
+)
+def test_the_headings_in_a_price_list_are_its_categories(text):
+    assert catalog_of(text).titles == ["Saw", "File", "Hex bolt"]
+    assert list(places_of(text).values()) == [{("Hand tools",)}, {("Hand tools",)}, {("Nuts/Bolts",)}]
+
+
+@pytest.mark.parametrize(
+    ("text", "rows"),
+    [
+        ("name,price\nSaw,9\nFile,\nRasp,4\nAwl,\nPlane,7\n", [3, 5]),
+        ("name,price\nSaw,\nFile,3\nRasp,4\nAwl,2\nPlane,7\n", [2]),
+        ("sku,name\nT1,\nT2,File\nT3,\nT4,Awl\nT5,Plane\n", [2, 4]),
+    ],
+)
+def test_a_row_that_may_be_a_heading_or_a_bare_product_is_kept_and_noted(text, rows):
+    result = reading("catalog", text)
+    assert len(result.value) == 5
+    assert [found for reason, found in reasons(result, "note").items() if "heading" in reason] == [rows]
+
+
+def test_magento_1_rows_without_a_sku_continue_the_product_above():
+    text = (
+        "sku,_store,_attribute_set,_type,_category,_root_category,_product_websites,name,color,_super_products_sku\n"
+        "J-R,,Top,simple,,,base,Red jacket,Red,\nJ-B,,Top,simple,,,base,Blue jacket,Blue,\n"
+        "J,,Top,configurable,Men/Tops,Default Category,base,Jacket,,J-R\n"
+        ',de,,,Sale,Default Category,,Jacke,,J-B\nP,,Gear,simple,"Pots, Pans",Default Category,base,Pot,,\n'
+    )
+    catalog = catalog_of(text)
+    assert catalog.titles == ["Jacket", "Pot"]
+    assert places_of(text) == {"J": {("Men", "Tops"), ("Sale",)}, "P": {("Pots, Pans",)}}
+    assert values_of(catalog, "color") == {"J": ["Blue", "Red"], "P": []}
+
+
+def test_vendure_rows_without_a_name_are_variants_of_the_product_above():
+    catalog = catalog_of(
+        "name,slug,facets,optionGroups,optionValues,sku,price,taxCategory,variantFacets\n"
+        "Ring,ring,category:Rings|brand:Alder,size,6,R6,20,standard,metal:Gold\n,,,,7,R7,18,standard,metal:Steel\n"
+        "Pendant,pendant,category:Necklaces|brand:Birch,,,P1,30,standard,\n"
+    )
+    assert (catalog.titles, catalog.origin.aliases) == (["Ring", "Pendant"], ["R6", "R7", "P1"])
+    assert values_of(catalog, "metal") == {"ring": ["Gold", "Steel"], "pendant": []}
+    assert values_of(catalog, "brand") == {"ring": ["Alder"], "pendant": ["Birch"]}
+    assert values_of(catalog, "price") == {"ring": ["18"], "pendant": ["30"]}

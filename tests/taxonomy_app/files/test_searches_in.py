@@ -31,6 +31,8 @@ LOGS = {
     "algolia": json.dumps({"searches": [{"search": text, "count": n, "nbHits": 7} for text, n in EXPECTED.items()]}),
     "suggestions": json.dumps([{"query": text, "popularity": n} for text, n in EXPECTED.items()]),
     "mapping": json.dumps(EXPECTED),
+    "uniq -c": "   1200 red shoes\n     30 #sale\n      2 \n",
+    "uniq -c, trimmed": "1200 red shoes\r\n30 #sale\r\n",
     "no header": "red shoes,1200\n#sale,30\n",
     "spellings": "query,count\nRed  Shoes,200\n#sale,30\nred shoes ,1000\nTotal,1230\n",
 }
@@ -39,6 +41,20 @@ LOGS = {
 @pytest.mark.parametrize("source", LOGS)
 def test_each_source_gives_its_searches_and_counts(source):
     assert counts_of(LOGS[source], "export") == EXPECTED
+
+
+def test_only_the_first_number_of_a_counted_line_is_its_count():
+    assert counts_of('      7 32" tv, black\n      5 pots, pans\n      2 501\n') == {
+        '32" tv, black': 7,
+        "pots, pans": 5,
+        "501": 2,
+    }
+
+
+def test_searches_may_start_with_a_number():
+    assert counts_of("32 inch tv\nboots\n") == {"32 inch tv": 1, "boots": 1}
+    assert counts_of("32 inch tv,4\n55 inch tv,2\n") == {"32 inch tv": 4, "55 inch tv": 2}
+    assert counts_of("32 inch tv\n55 inch tv\n", separator="none") == {"32 inch tv": 1, "55 inch tv": 1}
 
 
 def test_odd_looking_searches_in_a_plain_list_are_kept():
