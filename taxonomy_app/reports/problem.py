@@ -67,8 +67,12 @@ def problem_of(project: Project, dataset: Dataset | None = None) -> Problem:
 
 
 def problem_key(project: Project, dataset: Dataset | None = None) -> str:
-    """Changes whenever `problem_of` or `yardstick_of` would, in whichever process the change was made."""
-    return hashlib.sha256(repr((_inputs(project, dataset), yardstick_of(project))).encode()).hexdigest()
+    """Changes whenever `problem_of` or `yardstick_of` would, in whichever process the change was made.
+
+    Rows store it, so it is made of nothing that an archive renames. A restored project thus has its original's keys.
+    """
+    inputs = [dataset_of(project, dataset).recipe, project.search_overrides, project.importance]
+    return hashlib.sha256(repr((json.dumps(inputs, sort_keys=True), yardstick_of(project))).encode()).hexdigest()
 
 
 def no_results(project: Project, dataset: Dataset | None = None) -> NoResults:

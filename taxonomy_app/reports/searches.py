@@ -173,7 +173,8 @@ class SearchTable:
         spared = frozenset(self.curation.restored.get(Step.MERGED, ()))
         if not self.preparation.merge_similar:
             return {}
-        return _mergers.fetch((problem_key(self.project), spared), lambda: _merged(self.project, spared))
+        key = self.project.dataset_id, problem_key(self.project), spared
+        return _mergers.fetch(key, lambda: _merged(self.project, spared))
 
     @cached_property
     def _restored(self) -> dict[str, set[str]]:

@@ -8,10 +8,13 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 
 from taxonomy_app.actions.edits import edit
+from taxonomy_app.actions.evaluations import start_evaluation
 from taxonomy_app.actions.history import undo
 from taxonomy_app.models import ApiToken, Invitation, Project, Revision, Role
 from taxonomy_app.models.contents import LOCAL, content_models, contents
+from taxonomy_app.reports.evaluations import is_current
 from taxonomy_app.reports.trees import state_of
+from tests.shop import finished, imported, searches_csv
 
 
 @pytest.fixture
@@ -88,3 +91,12 @@ def test_a_damaged_archive_changes_nothing(archive, api_outsider, storage):
         assert "damaged" in restore(api_outsider, content).json()["error"]["message"]
     assert (Project.objects.count(), User.objects.count()) == (1, people)
     assert {path for path in storage.rglob("*") if path.is_file()} == files
+
+
+def test_comparisons_are_as_current_after_a_restore_as_before(shop, api_owner):
+    finished(start_evaluation(shop, None, ["existing"], [], 0, "quick"))
+    imported(shop, "queries", searches_csv({"tents": 9}))
+    finished(start_evaluation(shop, None, ["existing"], [], 0, "quick"))
+    archive = b"".join(api_owner.get(reverse("api-project-archive", args=[shop.pk])))
+    restored = Project.objects.get(pk=restore(api_owner, archive).json()["id"])
+    assert list(map(is_current, restored.evaluations.order_by("pk"))) == [False, True]
