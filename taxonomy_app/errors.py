@@ -5,7 +5,7 @@ from http import HTTPStatus
 from typing import Any
 
 from django.core.exceptions import ObjectDoesNotExist
-from django.db import DataError, OperationalError
+from django.db import DataError
 
 from algorithms.errors import Refused
 
@@ -25,7 +25,8 @@ def explain(error: BaseException) -> tuple[HTTPStatus, str] | None:
     """The status and sentence for an error that is no fault of the program."""
     if isinstance(error, Refused):
         return REFUSALS.get(type(error), HTTPStatus.BAD_REQUEST), str(error)
-    if isinstance(error, ObjectDoesNotExist):  # reads take no lock, so a row can go between two of them
+    # Reads take no lock, so a row can go between two of them, or before a new row refers to it.
+    if isinstance(error, ObjectDoesNotExist) or _database_said(error, "SQLITE_CONSTRAINT_FOREIGNKEY", "23503"):
         return HTTPStatus.CONFLICT, "Something that this needs has been deleted in the meantime."
     if isinstance(error, DataError):
         return HTTPStatus.BAD_REQUEST, "A value is too large, or has a character that the database cannot store."
@@ -42,7 +43,11 @@ def error_body(code: str, message: str, fields: dict[str, list[str]] | None = No
 
 
 def _is_disk_full(error: BaseException) -> bool:
-    if isinstance(error, OperationalError):
-        cause = error.__cause__
-        return getattr(cause, "sqlite_errorname", "") == "SQLITE_FULL" or getattr(cause, "sqlstate", "") == "53100"
-    return isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT)
+    if isinstance(error, OSError):
+        return error.errno in (errno.ENOSPC, errno.EDQUOT)
+    return _database_said(error, "SQLITE_FULL", "53100")
+
+
+def _database_said(error: BaseException, sqlite: str, postgres: str) -> bool:
+    cause = error.__cause__
+    return getattr(cause, "sqlite_errorname", "") == sqlite or getattr(cause, "sqlstate", "") == postgres

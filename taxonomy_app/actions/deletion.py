@@ -24,6 +24,7 @@ def delete_project(project: Project) -> None:
     project.jobs.all().delete()  # first, in the order of the locks
     with locked(project):
         list(project.trees.select_for_update())  # or an edit could add a row that the deletion misses
+        Project.objects.select_for_update().get(pk=project_id)  # unlike `locked`, it holds off new jobs and uploads
         names = stored_names(project_id)
         project.delete()
     logger.info("Project %d deleted", project_id)

@@ -1,9 +1,11 @@
 import os
+from concurrent.futures import ThreadPoolExecutor, wait
 
 import pytest
+from django.db import connection
 from django.urls import reverse
 
-from taxonomy_app.actions.deletion import sweep_storage
+from taxonomy_app.actions.deletion import delete_project, sweep_storage
 from taxonomy_app.models import Project
 
 
@@ -42,3 +44,25 @@ def test_nothing_is_swept_from_storage_that_another_database_uses(folder, storag
     (storage / "databases" / "another").touch()
     sweep_storage()
     assert (folder / "orphan").exists()
+
+
+@pytest.mark.django_db(transaction=True)
+def test_a_job_that_starts_while_its_project_is_being_deleted_is_refused(shop, api_editor):
+    answers, url = [], reverse("api-evaluations", args=[shop.pk])
+
+    def start_job():
+        try:
+            return api_editor.post(url, {}, format="json")
+        finally:
+            connection.close()
+
+    def interrupt(execute, sql, *arguments):
+        if sql.startswith('DELETE FROM "taxonomy_app_project"'):
+            answers.append(threads.submit(start_job))
+            wait(answers, timeout=0.5)  # for it to get as far as it can
+        return execute(sql, *arguments)
+
+    with ThreadPoolExecutor() as threads, connection.execute_wrapper(interrupt):
+        delete_project(shop)
+    assert "has been deleted" in answers[0].result().json()["error"]["message"]
+    assert not Project.objects.exists()
