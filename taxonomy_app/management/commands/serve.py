@@ -48,6 +48,8 @@ def _listen(host: str, port: int) -> Any:
             host=host,
             port=port,
             threads=8,
+            connection_limit=1000,  # a browser keeps six open, so the default of 100 stalls a team of 17
+            asyncore_use_poll=True,
             max_request_body_size=LARGEST_REQUEST,
             clear_untrusted_proxy_headers=not settings.BEHIND_TLS_PROXY,
         )
