@@ -1,3 +1,6 @@
+from contextlib import ExitStack, closing
+from http.client import HTTPConnection
+
 import requests
 from django.urls import reverse
 
@@ -30,3 +33,13 @@ def test_a_server_behind_a_tls_proxy_shows_changes_made_in_another_process(proce
             before = ask("https").json()["metrics"]
             assert getattr(api_owner, method)(url, body).status_code == 200
             assert before != ask("https").json()["metrics"] == api_owner.get(metrics).json()["metrics"]
+
+
+def test_the_open_connections_of_twenty_browsers_keep_nobody_out(process_env):
+    with serving(process_env) as server, ExitStack() as kept_open:
+        for _ in range(20 * 6):
+            connection = kept_open.enter_context(
+                closing(HTTPConnection(server.url.removeprefix("http://"), timeout=60))
+            )
+            connection.request("GET", "/health/")
+            assert connection.getresponse().read() == b'{"status": "ok"}'
