@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from algorithms.arrays import Rows
 from algorithms.attributes.importance import Importance
 from algorithms.attributes.roles import usable_attributes
 from algorithms.catalog import Catalog
@@ -41,7 +42,9 @@ def with_candidates(problem: Problem, settings: BuildSettings) -> Problem:
 
 def attribute_candidates(catalog: Catalog, importance: Importance) -> Sets:
     """A set per value, such as "brand: Sears", with the weight of its attribute."""
-    candidates = Sets.none()
+    texts: list[str] = []
+    weights: list[float] = []
+    parts = [Rows.empty(0)]
     for attribute in usable_attributes(catalog, importance):
         weight = importance.weights.get(attribute.name, 1)
         continuous = attribute.numbers is not None and len(attribute.values) > MOST_NUMBERS
@@ -49,9 +52,10 @@ def attribute_candidates(catalog: Catalog, importance: Importance) -> Sets:
             continue
         products = attribute.of_product.transposed(len(attribute.values))
         values = np.flatnonzero(products.sizes >= FEWEST_PRODUCTS)
-        texts = [attribute.name + VALUE_SEPARATOR + attribute.values[value] for value in values.tolist()]
-        candidates += Sets.of(texts, products.take(values), np.full(len(texts), weight), Source.ATTRIBUTE)
-    return candidates
+        texts += [attribute.name + VALUE_SEPARATOR + attribute.values[value] for value in values.tolist()]
+        weights += [weight] * len(values)
+        parts.append(products if len(values) == len(products) else products.take(values))
+    return Sets.of(texts, Rows.stack(parts), weights, Source.ATTRIBUTE)
 
 
 def existing_candidates(tree: Tree) -> Sets:

@@ -28,7 +28,7 @@ QUERIES = {
     "P/T/coverage/": [*SOURCES, "status=uncovered&sort=category"],
     "P/T/coverage/products/": ["search={search}"],
     "P/T/coverage/products/csv/": ["search={search}"],
-    "api/P/searches/products/": ["text={search}"],
+    "api/P/searches/products/": ["search={search}"],
     "api/P/attributes/values/": ["attribute={attribute}"],
     "api/P/T/uncovered/": SOURCES,
     "api/P/T/uncovered/steps/": ["search={search}"],

@@ -15,6 +15,7 @@ from tests.benchmarks._fresh import FreshServers
 from tests.benchmarks._install import fresh_install
 from tests.benchmarks._routes import addresses
 from tests.benchmarks.harness import Table, at_most, holds
+from tests.processes import has_ended, wait_for
 
 SLOWEST, PAGE_SECONDS = 12, 1
 GROWTH = 1.2  # of a cost, for each time that the input grows
@@ -136,27 +137,33 @@ class Quarter:
 
 
 class Meter:
-    """What processes and their children use from now on. A forked child is charged for what it adds to its parent."""
+    """What processes and their children use from now on. A forked child is charged for the memory that it does not share."""
 
     def __init__(self, processes):
         self.processes, self.most = processes, 0
+        self.settle()
         self.processor_seconds, self.megabytes = self.sample()
         self.started = time.perf_counter()
 
     def sample(self):
         seconds = megabytes = 0
         for process in self.processes:
-            own = process.memory_info().rss / 1e6
-            seconds, megabytes = seconds + sum(process.cpu_times()[:4]), megabytes + own  # with its ended children
+            seconds += sum(process.cpu_times()[:4])  # with that of its ended children
+            megabytes += process.memory_info().rss / 1e6
             for child in process.children():
-                with suppress(psutil.NoSuchProcess):
+                with suppress(psutil.Error):
                     seconds += sum(child.cpu_times()[:4])
-                    megabytes += max(child.memory_info().rss / 1e6 - own, 0)
+                    megabytes += child.memory_full_info().uss / 1e6
         self.most = max(self.most, megabytes)
         return seconds, megabytes
 
+    def settle(self):
+        """A job's process outlives its result by a moment, which must not be charged to the next request."""
+        wait_for(lambda: all(has_ended(child) for process in self.processes for child in process.children()))
+
     def cost(self):
         seconds = time.perf_counter() - self.started
+        self.settle()
         return Cost(seconds, self.sample()[0] - self.processor_seconds, self.most - self.megabytes)
 
 
