@@ -37,7 +37,7 @@ class Install:
         self.env = environment(TAXONOMIST_DATA_DIR=folder, DATABASE_URL=database_url)
         subprocess.run([*TAXONOMIST, "migrate", "-v0"], env=self.env, check=True)
         token, session = self.shell(SIGN_IN).split()
-        self.headers = {"Authorization": f"Bearer {token}", "X-CSRFToken": CSRF}
+        self.headers = {"Authorization": f"Bearer {token}", "X-CSRFToken": CSRF, "Connection": "close"}
         self.cookies = {"taxonomist_session": session, "taxonomist_csrf": CSRF}
         with socket.create_server(("127.0.0.1", 0)) as free:
             self.port = free.getsockname()[1]
