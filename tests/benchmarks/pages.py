@@ -137,7 +137,7 @@ class Quarter:
 
 
 class Meter:
-    """What processes and their children use from now on. A forked child is charged for the memory that it does not share."""
+    """What processes and their children use from now on. Memory that a child shares is left out."""
 
     def __init__(self, processes):
         self.processes, self.most = processes, 0
