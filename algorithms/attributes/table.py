@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from algorithms.arrays import Flags, Floats, Ints, Longs, Objects, objects, offsets_of
+from algorithms.arrays import Flags, Floats, Ints, Longs, Objects, Rows, objects, offsets_of
 from algorithms.attributes.importance import Importance
 from algorithms.attributes.roles import value_counts
 from algorithms.catalog import Attribute, Catalog
@@ -17,6 +17,7 @@ from algorithms.remembered import remembered
 from algorithms.settings import BuildSettings
 from algorithms.tree import Tree
 
+_WHOLE_NUMBER = re.compile(r"(?<![\d.])\d+")
 _UNLIMITED = 2**31 - 1
 _REAL_PAGE = 10  # products; trees with smaller pages follow the paper's model, where single products get links
 _SMALLEST = 3  # products behind a link, in a tidy tree
@@ -46,13 +47,21 @@ class Column:
 
     texts: Objects
     numbers: Floats
-    held: Ints  # as `of_product.values`, but each product's commonest value first
-    primary: Ints  # per product, that value, or the number for "missing"
+    rank: Ints  # per value of the attribute, its number here
+    held: Rows  # as `of_product`, but each product's commonest value first
+
+    def cells(self, products: Ints, turns: Longs) -> Ints:
+        """The value that each product takes at its turn, or the number for "missing"."""
+        cells, sizes = np.full(len(products), len(self.texts) + 1, np.int32), self.held.sizes[products]
+        rows = np.flatnonzero(sizes)
+        entries = self.held.offsets[products[rows]]
+        cells[rows] = self.rank[self.held.values[entries + turns[rows] % sizes[rows] if turns.any() else entries]]
+        return cells
 
 
 def reading_order(text: str) -> str:
     """A sort key that ignores case, and puts "8 oz" before "12 oz"."""
-    return re.sub(r"(?<![\d.])\d+", lambda digits: digits[0].zfill(12), text.casefold())
+    return _WHOLE_NUMBER.sub(lambda digits: digits[0].zfill(12), text.casefold())
 
 
 @remembered
@@ -60,14 +69,10 @@ def column_of(attribute: Attribute) -> Column:
     texts, of_product = objects(attribute.values), attribute.of_product
     numbers = np.zeros(len(texts)) if attribute.numbers is None else attribute.numbers
     order = np.argsort(objects(map(reading_order, texts)) if attribute.numbers is None else numbers, kind="stable")
-    held = of_product.values
     if of_product.sizes.max(initial=0) > 1:
-        held = held[np.lexsort((-value_counts(attribute)[held], of_product.owners()))]
-    held = np.argsort(order).astype(np.int32)[held]
-    primary = np.full(len(of_product), len(texts) + 1, np.int32)
-    filled = of_product.sizes > 0
-    primary[filled] = held[of_product.offsets[:-1][filled]]
-    return Column(texts[order], numbers[order], held, primary)
+        commonest_first = np.lexsort((-value_counts(attribute)[of_product.values], of_product.owners()))
+        of_product = Rows(of_product.offsets, of_product.values[commonest_first])
+    return Column(texts[order], numbers[order], np.argsort(order).astype(np.int32), of_product)
 
 
 def branch_room(tree: Tree, catalog: Catalog, settings: BuildSettings, products: Ints) -> Longs:
@@ -106,12 +111,8 @@ def tabulate(
     columns = [column_of(attribute) for attribute in attributes]
     first = offsets_of([len(column.texts) + 2 for column in columns])
     values = np.empty((len(products), len(attributes)), np.int32)
-    extra = np.flatnonzero(turns)
-    for index, (attribute, column) in enumerate(zip(attributes, columns, strict=True)):
-        cells, sizes = column.primary[products], attribute.of_product.sizes
-        rows = extra[sizes[products[extra]] > 1]
-        cells[rows] = column.held[attribute.of_product.offsets[products[rows]] + turns[rows] % sizes[products[rows]]]
-        values[:, index] = cells + first[index]
+    for index, column in enumerate(columns):
+        values[:, index] = column.cells(products, turns) + first[index]
     most_links = settings.max_children or _UNLIMITED
     m = float(importance.m(settings.m)) if importance.measured else 1.0
     return Table(
