@@ -77,7 +77,7 @@ class Bench:
     def build(self, **options):
         """Run `build_tree`, whose options these keywords are."""
         path = self.cache / f"tree-{os.getpid()}.json"
-        command = [sys.executable, CHECKOUT / "manage.py", "build_tree", "--out", path, *_flags(options)]
+        command = [sys.executable, CHECKOUT / "manage.py", "build_tree", "-v0", "--out", path, *_flags(options)]
         return _run(command, path, options)
 
     def check(self, run, sets):
