@@ -20,17 +20,25 @@ def looks_like_formula(text: str) -> bool:
 def spreadsheet_csv(header: Cells, rows: Iterable[Cells]) -> Iterator[bytes]:
     """Excel reads it as UTF-8, and an apostrophe keeps text such as =1+1 from being run. Numbers stay numbers."""
     yield codecs.BOM_UTF8
-    formula = _FORMULA.match
-    guarded = (
-        [f"'{cell}" if isinstance(cell, str) and formula(cell) else cell for cell in row]
-        for row in chain([header], rows)
-    )
-    yield from exact_csv(next(guarded), guarded)
+    for chunk in _chunks(header, rows):
+        # Most cells repeat and few are formulas, so each distinct one is looked at once.
+        texts = (cell for cell in set(chain.from_iterable(chunk)) if isinstance(cell, str))
+        if guarded := {text: f"'{text}" for text in filter(_FORMULA.match, texts)}:
+            chunk = [[guarded.get(cell, cell) for cell in row] for row in chunk]
+        yield _encoded(chunk, ",")
 
 
 def exact_csv(header: Cells, rows: Iterable[Cells], delimiter: str = ",") -> Iterator[bytes]:
+    return (_encoded(chunk, delimiter) for chunk in _chunks(header, rows))
+
+
+def _chunks(header: Cells, rows: Iterable[Cells]) -> Iterator[list[Cells]]:
     remaining = chain([header], rows)
     while chunk := list(islice(remaining, 5_000)):
-        text = StringIO()
-        csv.writer(text, delimiter=delimiter).writerows(chunk)
-        yield text.getvalue().encode()
+        yield chunk
+
+
+def _encoded(rows: list[Cells], delimiter: str) -> bytes:
+    text = StringIO()
+    csv.writer(text, delimiter=delimiter).writerows(rows)
+    return text.getvalue().encode()
