@@ -5,18 +5,22 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from algorithms.arrays import Floats, Ints, Longs
-from algorithms.compiled import kernel
+from algorithms.compiled import lean_kernel, lean_step
 
 Singles = NDArray[np.float32]
+Matrix = tuple[Longs, Ints, Singles]  # compressed by rows or by columns
+Block = tuple[Ints, Singles, Singles, Singles]  # room for one batch
+BATCH = 64  # rows that the processor compares side by side
 COMPARISONS = 50_000_000  # in all; past this, only some of the rows that share a common column are compared
 
 
 def nearest(asked: sparse.csr_array, known: sparse.csr_array, count: int) -> tuple[Ints, Singles]:
     """Per row of `asked`, the `count` rows of `known` with the largest dot products, and those. Zero means none."""
-    holders = known.tocsc()
     reach = int(np.clip(COMPARISONS // max(asked.nnz, 1), 20, 1000))
     rows, dots = np.zeros((asked.shape[0], count), np.int32), np.zeros((asked.shape[0], count), np.float32)
-    _nearest(_parts(asked), _parts(known), _parts(holders), reach, rows, dots)
+    dense = np.zeros((BATCH * np.diff(asked.indptr).max(initial=0) + 1, BATCH), np.float32)
+    block = np.zeros(asked.shape[1], np.int32), dense, np.zeros(BATCH, np.float32), np.zeros(BATCH, np.float32)
+    _nearest(_parts(asked), _parts(asked.tocsc()), _parts(known), _parts(known.tocsc()), reach, block, rows, dots)
     return rows, dots
 
 
@@ -27,7 +31,7 @@ def vote(choices: Ints, cosines: Singles) -> tuple[Ints, Floats]:
     return choices[np.arange(len(choices)), totals.argmax(axis=1)], totals.max(axis=1) / votes.sum(axis=1).clip(1e-30)
 
 
-def _parts(matrix: sparse.csr_array | sparse.csc_array) -> tuple[Longs, Ints, Singles]:
+def _parts(matrix: sparse.csr_array | sparse.csc_array) -> Matrix:
     return (
         np.asarray(matrix.indptr, np.int64),
         np.asarray(matrix.indices, np.int32),
@@ -35,38 +39,67 @@ def _parts(matrix: sparse.csr_array | sparse.csc_array) -> tuple[Longs, Ints, Si
     )
 
 
-@kernel
+@lean_kernel
 def _nearest(
-    asked: tuple[Longs, Ints, Singles],
-    known: tuple[Longs, Ints, Singles],
-    holders: tuple[Longs, Ints, Singles],
-    reach: int,
-    rows: Ints,
-    dots: Singles,
+    asked: Matrix, askers: Matrix, known: Matrix, holders: Matrix, reach: int, block: Block, rows: Ints, dots: Singles
 ) -> None:
-    offsets, columns, values = asked
-    known_offsets, known_columns, known_values = known
+    """Column by column, so that a known row is fetched once for a whole batch of the rows that ask for its column."""
+    asker_offsets, asker_rows, _ = askers
     holder_offsets, holder_rows, _ = holders
-    dense = np.zeros(len(holder_offsets), np.float32)
-    seen_by = np.full(len(known_offsets), -1, np.int32)
-    for row in range(len(offsets) - 1):
-        for entry in range(offsets[row], offsets[row + 1]):
-            dense[columns[entry]] = values[entry]
-        for column in columns[offsets[row] : offsets[row + 1]]:
-            start, stop = holder_offsets[column], holder_offsets[column + 1]
+    slots, dense, sums, to_beat = block
+    offsets, columns, values = known
+    for column in range(len(asker_offsets) - 1):
+        start, stop = holder_offsets[column], holder_offsets[column + 1]
+        for first in range(asker_offsets[column], asker_offsets[column + 1] if start < stop else 0, BATCH):
+            batch = asker_rows[first : min(first + BATCH, asker_offsets[column + 1])]
+            _spread(asked, batch, slots, dense)
+            for lane in range(len(batch)):
+                to_beat[lane] = dots[batch[lane], -1]
             for holder in range(start, stop, (stop - start) // reach + 1):
                 other = holder_rows[holder]
-                if seen_by[other] == row:
-                    continue
-                seen_by[other] = row
-                dot = 0.0
-                for entry in range(known_offsets[other], known_offsets[other + 1]):
-                    dot += dense[known_columns[entry]] * known_values[entry]
-                place = rows.shape[1] - 1
-                if dot > dots[row, place]:
-                    while place and dot > dots[row, place - 1]:
-                        rows[row, place], dots[row, place] = rows[row, place - 1], dots[row, place - 1]
-                        place -= 1
-                    rows[row, place], dots[row, place] = other, dot
+                for entry in range(offsets[other], offsets[other + 1]):
+                    slot, value = slots[columns[entry]], values[entry]
+                    for lane in range(len(batch) if slot else 0):
+                        sums[lane] += dense[slot, lane] * value
+                for lane in range(len(batch)):
+                    if sums[lane] > to_beat[lane]:
+                        to_beat[lane] = _rank(rows[batch[lane]], dots[batch[lane]], other, sums[lane])
+                    sums[lane] = 0
+            _clear(asked, batch, slots, dense)
+
+
+@lean_step
+def _spread(asked: Matrix, batch: Ints, slots: Ints, dense: Singles) -> None:
+    """Each column that the batch uses gets a slot above 0, and `dense` holds its values there, a lane per row."""
+    offsets, columns, values = asked
+    used = 0
+    for lane in range(len(batch)):
+        for entry in range(offsets[batch[lane]], offsets[batch[lane] + 1]):
+            if not slots[columns[entry]]:
+                used += 1
+                slots[columns[entry]] = used
+            dense[slots[columns[entry]], lane] = values[entry]
+
+
+@lean_step
+def _clear(asked: Matrix, batch: Ints, slots: Ints, dense: Singles) -> None:
+    offsets, columns, _ = asked
+    for row in batch:
         for column in columns[offsets[row] : offsets[row + 1]]:
-            dense[column] = 0
+            for lane in range(len(batch) if slots[column] else 0):
+                dense[slots[column], lane] = 0
+            slots[column] = 0
+
+
+@lean_step
+def _rank(rows: Ints, dots: Singles, other: int, dot: float) -> float:
+    """Put a row among the best, unless an earlier column did. Returns the least of their dot products."""
+    for place in range(len(rows)):
+        if rows[place] == other and dots[place]:
+            return dots[-1]
+    place = len(rows) - 1
+    while place and dot > dots[place - 1]:
+        rows[place], dots[place] = rows[place - 1], dots[place - 1]
+        place -= 1
+    rows[place], dots[place] = other, dot
+    return dots[-1]

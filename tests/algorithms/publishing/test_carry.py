@@ -85,7 +85,7 @@ def test_a_new_product_waits_outside_a_locked_category():
 
 def test_nearest_rows_equal_those_of_the_dense_product():
     rng = np.random.default_rng(1)
-    asked, known = (sparse.random_array((rows, 20), density=0.2, rng=rng, format="csr") for rows in (30, 80))
+    asked, known = (sparse.random_array((rows, 20), density=0.2, rng=rng, format="csr") for rows in (500, 80))
     rows, dots = nearest(asked, known, 4)
     dense = (asked @ known.T).toarray()
     np.testing.assert_allclose(dots, -np.sort(-dense)[:, :4], atol=1e-5)
