@@ -103,16 +103,19 @@ class Catalog:
     def packed_ids(self) -> Texts:
         return Texts.of(self.ids)
 
+    @cached_property
+    def packed_titles(self) -> Texts:
+        return Texts.of(self.titles)
+
     def bounds(self, max_branches: int) -> Ints:
         """Each product's branch bound, under a default of `max_branches` (0: no limit)."""
         default = max_branches or np.iinfo(np.int32).max
         return np.where(self.branch_bounds > 0, self.branch_bounds, default).astype(np.int32)
 
     def take(self, products: Ints) -> Catalog:
-        positions = products.tolist()
         return Catalog(
-            [self.ids[position] for position in positions],
-            [self.titles[position] for position in positions],
+            list(self.packed_ids.take(products)),
+            list(self.packed_titles.take(products)),
             self.popularity[products],
             self.branch_bounds[products],
             tuple(attribute.take(products) for attribute in self.attributes),

@@ -5,19 +5,21 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise
+from itertools import islice, pairwise
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from algorithms.arrays import Flags, Ints, Longs, Rows, offsets_of
-from algorithms.compiled import lean_kernel, lean_step
+from algorithms.compiled import inlined_step, lean_kernel, lean_step
+from algorithms.remembered import remembered
 
 Bytes = NDArray[np.uint8]
 _LOSSLESS = "utf-8", "surrogatepass"  # JSON can spell half a surrogate pair
-_BLOCK = 50_000  # texts that are worked on at a time
+_BLOCK = 4_000  # texts that are worked on at a time
 _BREAK, _SPACE = ord("\n"), ord(" ")
+_NO_BREAK_LEAD, _NO_BREAK_TAIL = "\N{NO-BREAK SPACE}".encode()
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,9 +33,13 @@ class Texts(Sequence[str]):
     def of(cls, texts: Iterable[str]) -> Texts:
         if isinstance(texts, Texts):
             return texts
-        encoded = [text.encode("utf-8", "surrogatepass") for text in texts]
-        sizes = np.fromiter(map(len, encoded), np.int64, len(encoded))
-        return cls(offsets_of(sizes), np.frombuffer(bytearray().join(encoded), np.uint8))
+        remaining, data, sizes = iter(texts), bytearray(), [np.empty(0, np.int64)]
+        while block := list(islice(remaining, _BLOCK)):
+            joined = "".join(block)
+            data += joined.encode(*_LOSSLESS)
+            encoded = block if joined.isascii() else [text.encode("utf-8", "surrogatepass") for text in block]
+            sizes.append(np.fromiter(map(len, encoded), np.int64, len(block)))
+        return cls(offsets_of(np.concatenate(sizes)), np.frombuffer(data, np.uint8))
 
     def __len__(self) -> int:
         return len(self.offsets) - 1
@@ -47,10 +53,19 @@ class Texts(Sequence[str]):
 
     def __iter__(self) -> Iterator[str]:
         for offsets, data in self._blocks():
-            block = data.tobytes()
-            yield from [
-                block[start:stop].decode("utf-8", "surrogatepass") for start, stop in pairwise(offsets.tolist())
-            ]
+            block, spans = data.tobytes(), pairwise(offsets.tolist())
+            if block.isascii():
+                joined = block.decode()
+                yield from [joined[start:stop] for start, stop in spans]
+            else:
+                yield from [block[start:stop].decode("utf-8", "surrogatepass") for start, stop in spans]
+
+    def take(self, rows: NDArray[np.integer]) -> Texts:
+        starts = self.offsets[rows]
+        offsets = offsets_of(self.offsets[1:][rows] - starts)
+        taken = Texts(offsets, np.empty(offsets[-1], np.uint8))
+        _gather(self.data, starts, taken.offsets, taken.data)
+        return taken
 
     def positions(self, wanted: Iterable[str]) -> Ints:
         """Where each of these texts is, or -1. The last of equal entries counts."""
@@ -67,20 +82,27 @@ class Texts(Sequence[str]):
         _flag_lines(ends, lines, needle, found)
         return found
 
+    @remembered
     def split(self) -> tuple[Texts, Rows]:
         """The distinct tokens between spaces, in order of first use, and per text its tokens in reading order."""
-        data = np.frombuffer(bytearray(self.data.data).replace("\N{NO-BREAK SPACE}".encode(), b"  "), np.uint8)
-        most = int(np.count_nonzero(data <= _SPACE)) + len(self)
-        slots = np.full(2 << most.bit_length(), -1, np.int32)
-        starts, letters = np.zeros(most + 1, np.int64), np.empty_like(data)
+        most = len(self) + int(np.count_nonzero(self.data <= _SPACE) + np.count_nonzero(self.data == _NO_BREAK_LEAD))
+        starts, letters = np.zeros(most + 1, np.int64), np.empty_like(self.data)
         ends, tokens = np.zeros(len(self) + 1, np.int64), np.empty(most, np.int32)
-        count = _split(self.offsets, data, slots, starts, letters, ends, tokens)
+        row = count = 0
+        while row < len(self):
+            # The hash table grows with the distinct tokens, since one for all tokens would outgrow the CPU's caches.
+            room = 2 * count + int(self.offsets[row + 1] - self.offsets[row]) + _BLOCK
+            slots = Texts(starts[: count + 1], letters)._table(room)
+            row, count = _split(self.offsets, self.data, row, count, room, slots, starts, letters, ends, tokens)
         return Texts(starts[: count + 1], letters), Rows(ends, tokens[: ends[-1]])
 
     @cached_property
     def _slots(self) -> Ints:
-        """A hash table of positions, at most half full."""
-        slots = np.full(2 << len(self).bit_length(), -1, np.int32)
+        return self._table(len(self))
+
+    def _table(self, room: int) -> Ints:
+        """A hash table of positions, which `room` texts would at most half fill."""
+        slots = np.full(2 << room.bit_length(), -1, np.int32)
         _fill(slots, self.offsets, self.data)
         return slots
 
@@ -131,25 +153,51 @@ def _look_up(slots: Ints, offsets: Longs, data: Bytes, starts: Longs, wanted: By
 
 
 @lean_kernel
-def _split(offsets: Longs, data: Bytes, slots: Ints, starts: Longs, letters: Bytes, ends: Longs, tokens: Ints) -> int:
-    count = filled = 0
-    for row in range(len(offsets) - 1):
-        start = offsets[row]
-        for stop in range(start, offsets[row + 1] + 1):
-            if stop < offsets[row + 1] and data[stop] > _SPACE:
-                continue
+def _gather(data: Bytes, starts: Longs, offsets: Longs, gathered: Bytes) -> None:
+    for row in range(len(starts)):
+        source, target = data[starts[row] :], gathered[offsets[row] : offsets[row + 1]]
+        for at in range(len(target)):
+            target[at] = source[at]
+
+
+@lean_kernel
+def _split(
+    offsets: Longs,
+    data: Bytes,
+    row: int,
+    count: int,
+    room: int,
+    slots: Ints,
+    starts: Longs,
+    letters: Bytes,
+    ends: Longs,
+    tokens: Ints,
+) -> tuple[int, int]:
+    """From `row` on, while the table has room. Returns the next row, and the count of distinct tokens."""
+    while row < len(offsets) - 1 and count + offsets[row + 1] - offsets[row] <= room:
+        text, start, filled = data[offsets[row] : offsets[row + 1]], 0, ends[row]
+        while start < len(text):
+            stop = start
+            while stop < len(text) and not _space_at(text, stop):
+                stop += 1
             if start < stop:
-                slot = _slot_for(slots, starts, letters, data, start, stop)
+                slot = _slot_for(slots, starts, letters, text, start, stop)
                 if slots[slot] < 0:
                     for at in range(stop - start):
-                        letters[starts[count] + at] = data[start + at]
+                        letters[starts[count] + at] = text[start + at]
                     slots[slot], starts[count + 1] = count, starts[count] + stop - start
                     count += 1
                 tokens[filled] = slots[slot]
                 filled += 1
-            start = stop + 1
-        ends[row + 1] = filled
-    return count
+            start = stop + (2 if stop < len(text) and text[stop] == _NO_BREAK_LEAD else 1)
+        row += 1
+        ends[row] = filled
+    return row, count
+
+
+@inlined_step
+def _space_at(text: Bytes, at: int) -> bool:
+    return text[at] <= _SPACE or (text[at] == _NO_BREAK_LEAD and text[at + 1] == _NO_BREAK_TAIL)
 
 
 @lean_kernel

@@ -8,18 +8,19 @@ from __future__ import annotations
 
 import re
 import unicodedata
-from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache, reduce
+from functools import cache, cached_property, reduce
 from itertools import chain, count
+from operator import itemgetter
 
 import numpy as np
 import tantivy
 
-from algorithms.arrays import Ints, Rows, offsets_of
+from algorithms.arrays import Flags, Ints, Rows, flags_of, offsets_of
 from algorithms.catalog import Attribute, Catalog
+from algorithms.texts import Texts
 from algorithms.tree import ROOT, Tree
 
 STEMMED = (
@@ -28,9 +29,9 @@ STEMMED = (
 )
 LANGUAGES = {language: language.title() for language in STEMMED.split()} | {"none": "Other (exact words)"}
 MOST_WORDS_IN_A_VALUE = 6  # a longer attribute value is prose, which mentions things that the product is not
+COMMON = 1 / 32  # the share of products from which a word is worth a flag per product
 FLAGS = {"yes", "no", "true", "false", "y", "n"}
 LIST_OF_THINGS = re.compile(r"[&,/]|\band\b", re.IGNORECASE)
-APOSTROPHES = str.maketrans("", "", "'’")
 HYPHENED_LETTER = re.compile(r"\b([^\W\d_])-(?=[^\W\d_]{2})")  # makes a word of its own: a T-shirt is no shirt
 LOOSE_LETTER = re.compile(r"\b([^\W\d_])[- ](?=[^\W\d_]{2})")
 
@@ -44,11 +45,15 @@ def words_of(text: str, language: str = "none") -> Phrase:
     >>> words_of("Men's CAFÉ-chairs", "english")
     ('men', 'cafe', 'chair')
     """
-    return tuple(_analyzer(language).analyze(unicodedata.normalize("NFC", text).translate(APOSTROPHES)))
+    return tuple(_analyzer(language).analyze(_without_apostrophes(unicodedata.normalize("NFC", text))))
 
 
 def _joined(text: str, letter: re.Pattern[str]) -> str:
-    return letter.sub(r"\1", text.translate(APOSTROPHES))
+    return letter.sub(itemgetter(1), _without_apostrophes(text))
+
+
+def _without_apostrophes(text: str) -> str:
+    return text.replace("'", "").replace("’", "")
 
 
 def _spellings(text: str, language: str) -> set[Phrase]:
@@ -74,7 +79,7 @@ class WordIndex:
         cls, catalog: Catalog, existing: Tree | None = None, language: str = "english", titles_only: bool = False
     ) -> WordIndex:
         """Index the titles and, unless `titles_only`, short attribute values and the live tree's names."""
-        fields = [_title_tokens(catalog.titles)]
+        fields = [_title_tokens(catalog.packed_titles)]
         if not titles_only:
             fields += _descriptions(catalog, existing or Tree.flat(len(catalog)))
         phrases = [words_of(_joined(text, HYPHENED_LETTER), language) for texts, _ in fields for text in texts]
@@ -97,45 +102,66 @@ class WordIndex:
             for phrase in phrases:
                 alternatives[phrase] |= phrases
         longest = max(map(len, alternatives), default=1)
+        holders = cache(self._with_any)
 
         def with_all(words: Phrase) -> Ints:
-            return _intersection([self._with_any(part) for part in _parts(words, alternatives, longest)])
+            return _intersection(map(holders, _parts(words, alternatives, longest)))
 
         found = [reduce(np.union1d, map(with_all, _spellings(text, self.language))) for text in texts]
         return Rows(offsets_of([len(products) for products in found]), np.concatenate([*found, np.empty(0, np.int32)]))
 
-    def _with_any(self, phrases: set[Phrase]) -> Ints:
-        return reduce(np.union1d, (_intersection([self._with(word) for word in phrase]) for phrase in phrases))
+    def _with_any(self, phrases: frozenset[Phrase]) -> _Holders:
+        return _Holders(reduce(np.union1d, (_intersection(map(self._with, phrase)) for phrase in phrases)))
 
-    def _with(self, word: str) -> Ints:
-        row = bisect_left(self.words, word)
-        return self.products[row] if word in self.words[row : row + 1] else np.empty(0, np.int32)
+    def _with(self, word: str) -> _Holders:
+        (row,) = self._packed_words.positions([word])
+        return _Holders(self.products[row] if row >= 0 else np.empty(0, np.int32))
+
+    @cached_property
+    def _packed_words(self) -> Texts:
+        return Texts.of(self.words)
 
 
-def _parts(words: Phrase, alternatives: dict[Phrase, set[Phrase]], longest: int) -> Iterator[set[Phrase]]:
+@dataclass(frozen=True, eq=False)
+class _Holders:
+    """The products that have a word or phrase."""
+
+    products: Ints
+
+    def among(self, candidates: Ints) -> Ints:
+        products = self.products
+        if COMMON * products[-1] < len(products):
+            return candidates[self._flags.take(candidates, mode="clip")]
+        return candidates[products.take(products.searchsorted(candidates), mode="clip") == candidates]
+
+    @cached_property
+    def _flags(self) -> Flags:
+        return flags_of(self.products, self.products[-1] + 2)  # the spare entry answers for all later products
+
+
+def _parts(words: Phrase, alternatives: dict[Phrase, set[Phrase]], longest: int) -> Iterator[frozenset[Phrase]]:
     """Cut a search into the longest phrases that have synonyms, and single words. Yield the ways to say each."""
     start = 0
     while start < len(words):
         phrases = (words[start : start + length] for length in range(min(longest, len(words) - start), 1, -1))
         phrase = next(filter(alternatives.__contains__, phrases), words[start : start + 1])
-        yield alternatives.get(phrase, {phrase})
+        yield frozenset(alternatives.get(phrase, [phrase]))
         start += len(phrase)
 
 
-def _intersection(postings: list[Ints]) -> Ints:
+def _intersection(postings: Iterable[_Holders]) -> Ints:
     """Looks the shortest list up in the others, so that a common word costs next to nothing."""
-    shared, *longer = sorted(postings, key=len) or [np.empty(0, np.int32)]
-    for products in longer:
-        shared = shared[products.take(products.searchsorted(shared), mode="clip") == shared]
+    shortest, *longer = sorted(postings, key=lambda holders: len(holders.products)) or [_Holders(np.empty(0, np.int32))]
+    shared = shortest.products
+    for holders in longer if len(shared) else ():
+        shared = holders.among(shared)
     return shared
 
 
-def _title_tokens(titles: Sequence[str]) -> Field:
+def _title_tokens(titles: Texts) -> Field:
     """Titles repeat their tokens, so each distinct one is analysed once."""
-    numbers: dict[str, int] = defaultdict(count().__next__)
-    tokens = np.fromiter(map(numbers.__getitem__, chain.from_iterable(map(str.split, titles))), np.int32)
-    products = np.repeat(np.arange(len(titles), dtype=np.int32), [len(title.split()) for title in titles])
-    return list(numbers), Rows.from_pairs(tokens, products, len(numbers))
+    distinct, tokens = titles.split()
+    return distinct, tokens.transposed(len(distinct))
 
 
 def _descriptions(catalog: Catalog, tree: Tree) -> list[Field]:

@@ -174,7 +174,8 @@ def find_products(
     if not uploaded.all():
         index = index or WordIndex.of(catalog, existing, settings.language, settings.titles_only)
         parts.append(index.match([key for key in keys if key not in row_of], curation.synonyms))
-    products = Rows.stack(parts).take(np.argsort(np.argsort(~uploaded, kind="stable")))
+    mixed = uploaded.any() and not uploaded.all()
+    products = Rows.stack(parts).take(np.argsort(np.argsort(~uploaded, kind="stable"))) if mixed else parts[-1]
     return Found(_overridden(products, keys, catalog, curation), uploaded, cut, unknown)
 
 

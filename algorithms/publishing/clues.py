@@ -222,7 +222,7 @@ class Clues:
 
 @remembered
 def _title_words(catalog: Catalog) -> Words:
-    return Words.of(catalog.titles)
+    return Words.of(catalog.packed_titles)
 
 
 def _block(parts: list[Rows], length: float) -> sparse.csr_array:

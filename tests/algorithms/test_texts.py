@@ -1,3 +1,4 @@
+import numpy as np
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -36,9 +37,17 @@ def test_nothing_is_lost_between_blocks(monkeypatch):
     assert Texts.of(plain).containing("ss").tolist() == [True, False, False, True, False]
 
 
-def test_splitting_equals_that_of_strings():
-    lines = ["", "red  drill ", "\tdrill\N{NO-BREAK SPACE}café\nred", " ", "dri ll"]
-    for texts in (lines, lines[:1], []):
+@settings(deadline=None, derandomize=True)
+@given(lists, st.randoms())
+def test_taking_rows_equals_indexing(plain, random):
+    rows = random.choices(range(len(plain)), k=len(plain))
+    assert list(Texts.of(plain).take(np.array(rows, np.int32))) == [plain[row] for row in rows]
+
+
+def test_splitting_equals_that_of_strings(monkeypatch):
+    monkeypatch.setattr(module, "_BLOCK", 2)  # so that the hash table has to grow
+    lines = ["", "red  drill ", "\tdrill\N{NO-BREAK SPACE}café\nred", " ", "dri ll £5 voilà\N{NO-BREAK SPACE}"]
+    for texts in (lines, lines[:1], [], [f"a {number % 300} {number % 7}" for number in range(1000)]):
         distinct, tokens = Texts.of(texts).split()
         assert [[distinct[token] for token in row] for row in tokens] == [text.split() for text in texts]
         assert len(set(distinct)) == len(distinct)

@@ -18,7 +18,8 @@ from taxonomy_app.files.reading.table import Coder, Column, Table, cleaned
 from taxonomy_app.files.reading.vocabulary import familiarity
 
 Row = list[str]
-HEAD_ROWS, CHUNK_ROWS = 200, 2_000
+HEAD_ROWS = 200
+CHUNK_ROWS = 250  # few enough to stay in the CPU's cache, and not to wake the garbage collector
 HEADER_OPTIONAL = ("queries", "tree")
 _COMMENT = re.compile(r"#(\s|-|$)|```|sep=.?$")  # "#sale" is a search
 INDENT = re.compile(r"^(\s|[-–—*•│├└─](?!\d))+")
@@ -158,8 +159,9 @@ def _columns(names: Row, rows: Iterator[Row], mend: _Mender) -> list[Column]:
     while chunk := list(islice(rows, CHUNK_ROWS)):
         if set(map(len, chunk)) != {len(names)}:
             chunk = [row if len(row) == len(names) else mend(row, place) for place, row in enumerate(chunk, done)]
-        for coder, part, cells in zip(coders, parts, zip(*chunk, strict=True), strict=True):
-            part.append(coder(cells))
+        cells = list(chain.from_iterable(chunk))
+        for place, (coder, part) in enumerate(zip(coders, parts, strict=True)):
+            part.append(coder(cells[place :: len(names)]))
         done += len(chunk)
         check_limit(done, MAX_ROWS, "rows")
     return [

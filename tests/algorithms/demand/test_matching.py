@@ -101,3 +101,13 @@ def test_results_equal_those_of_a_tantivy_index():
         query = index.parse_query(text.replace("-", " ").replace("/", " "), ["title"], conjunction_by_default=True)
         hits = searcher.search(query, len(titles)).hits
         assert found.tolist() == sorted(searcher.doc(address)["product"][0] for _, address in hits)
+
+
+def test_rare_and_common_words_intersect_like_sets():
+    shares = {"oak": 0.5, "red": 0.1, "lamp": 0.02, "desk": 0.02}
+    rng = np.random.default_rng(0)
+    titles = [" ".join(word for word, share in shares.items() if rng.random() < share) for _ in range(5000)]
+    searches = [f"{first} {second}" for first in shares for second in (*shares, "unknown")]
+    found = WordIndex.of(Catalog.of_ids(list(map(str, range(5000))), titles)).match(searches)
+    for search, products in zip(searches, found, strict=True):
+        assert products.tolist() == [n for n, title in enumerate(titles) if set(search.split()) <= set(title.split())]
