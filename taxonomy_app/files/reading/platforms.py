@@ -29,6 +29,9 @@ class Platform:
     rooted: bool = False  # every path starts at a root category that shoppers never see
     coded: bool = False  # categories are named by their codes
     category_url: str = "/{path}"  # of `path`, the slugs from the top down, or `handle`, the same joined by hyphens
+    slug_drops: str = "['’]"  # what a slug leaves out of a name; other punctuation becomes a hyphen
+    slugs_last: bool = False  # a category keeps its slug when it is renamed
+    slugs_unique: bool = False  # in the whole tree, not only among siblings
 
     def made(self, keys: list[str], opening: str) -> bool:
         return bool(self.handed_back and re.match(self.handed_back, opening)) or any(
@@ -88,6 +91,9 @@ PLATFORMS = {
         escaped=",",
         html=True,
         category_url="/product-category/{path}/",
+        slug_drops=r"[^\w\s./–—-]",
+        slugs_last=True,
+        slugs_unique=True,
     ),
     "magento1": Platform(
         label="Magento 1",
@@ -127,6 +133,8 @@ PLATFORMS = {
         overrides="storeviewcode",
         rooted=True,
         category_url="/{path}.html",
+        slug_drops="",
+        slugs_last=True,
     ),
     "akeneo": Platform(
         label="Akeneo",

@@ -1,18 +1,19 @@
 """What a target cannot hold, found before the download. Each check returns a sentence, or nothing."""
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 
 import numpy as np
 
 from algorithms.tree import ROOT
 from taxonomy_app.files.reading.platforms import PLATFORMS
 from taxonomy_app.files.reading.table import listing
+from taxonomy_app.files.writing.addresses import new_slugs, slug_of
 from taxonomy_app.files.writing.export import Export
 from taxonomy_app.files.writing.listings import ended_memberships
 from taxonomy_app.files.writing.shopify import source_table
 from taxonomy_app.files.writing.shops import magento_separator
-from taxonomy_app.files.writing.tables import looks_like_formula
+from taxonomy_app.files.writing.tables import formulas_in
 from taxonomy_app.files.writing.workbook import SHEET_ROWS
 
 Check = Callable[[Export], str]
@@ -69,20 +70,60 @@ def matched_by_name(export: Export) -> str:
 
 def never_deleted(export: Export) -> str:
     count = len(export.baseline.diff.removed) if export.baseline else 0
-    return f"An import never deletes a category. Delete {count:,} by hand afterwards." if count else ""
+    return f"An import never deletes a category. Delete {count:,} by hand." if count else ""
 
 
 def no_order(export: Export) -> str:
     return "The order of siblings is not part of this format." if export.tree.children.sizes.max() > 1 else ""
 
 
-def formulas(export: Export) -> str:
-    return _named(export, looks_like_formula, "Do not open these files in a spreadsheet, which would run as formulas")
+def formulas(more: Callable[[Export], Iterable[Iterable[str]]] = lambda export: ()) -> Check:
+    """For files that keep text exact. `more` gives their columns beyond ids, names and codes."""
+
+    def check(export: Export) -> str:
+        columns = (*_identifying_texts(export), *more(export))
+        found = list(dict.fromkeys(text for column in columns for text in formulas_in(column)))
+        advice = "Do not open the download in a spreadsheet, which would run these as formulas"
+        return f"{advice}: {listing(found)}." if found else ""
+
+    return check
+
+
+def _identifying_texts(export: Export) -> Iterator[Iterable[str]]:
+    for tree in [export.tree, *([export.baseline.diff.old] if export.baseline else [])]:
+        yield from (tree.labels.names, tree.labels.codes)
+    yield export.catalog.packed_ids
+    if origin := export.catalog.origin:
+        yield from (origin.aliases, (path[0] for path in origin.paths))
+
+
+def titles(export: Export) -> list[Iterable[str]]:
+    return [export.catalog.packed_titles]
+
+
+def titles_and_values(export: Export) -> list[Iterable[str]]:
+    """A Shopify catalog's options and tags are its attributes."""
+    attributes = export.catalog.attributes
+    values = [[attribute.name, *attribute.values] for attribute in attributes if attribute.numbers is None]
+    return [*titles(export), *values] if export.platform == "shopify" else []
 
 
 def guessed_addresses(export: Export) -> str:
     form = PLATFORMS[export.platform].category_url.format(path="men/boots", handle="boots")
     return f"Redirects assume addresses made from names, such as {form}. Compare a few with your shop’s."
+
+
+def woocommerce_names(export: Export) -> str:
+    sentence = "WooCommerce’s own export turns a > into two levels, and its import cannot match a typed \\. Best rename"
+    return _named(export, lambda name: ">" in name or "\\" in name, sentence)
+
+
+def magento_url_keys(export: Export) -> str:
+    tree = export.tree
+    wanted = [slug_of(name, "magento") for name in tree.labels.names]
+    new = export.baseline.diff.predecessor < 0 if export.baseline else tree.parent >= 0
+    sentence = "The import cannot create a category whose URL key a sibling has. Create these by hand first"
+    return _naming(export, np.flatnonzero(new & (new_slugs(export, "magento") != wanted)), sentence)
 
 
 def magento_removals(export: Export) -> str:

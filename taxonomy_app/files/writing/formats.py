@@ -48,8 +48,13 @@ def _zipped(parts: Callable[[Export], shops.Parts]) -> Writer:
 
 _BY_PATH = (cautions.twin_names, cautions.empty_categories)
 _BY_NAME = (cautions.matched_by_name, cautions.never_deleted, *_BY_PATH, cautions.uncategorised, cautions.no_order)
-_BY_HAND = "In {}, rename and move the categories as category-changes.csv lists them. Create any new parent first."
-_FINISH = "Delete the merged and removed categories. Compare a few of redirects.csv with your addresses, and add them."
+_BY_HAND = (
+    "Rename and move the categories as category-changes.csv lists them, creating any new parent first. "
+    "Leave the last part of their addresses as it is.",
+    # Not after the import, which could fill one of them in place of a new namesake.
+    "Delete the categories that it lists as merged or removed. The import gives their products a home again.",
+)
+_REDIRECT = "Compare a few of redirects.csv with your addresses, and add them."
 
 FORMATS = {
     "shopify": Format(
@@ -71,7 +76,7 @@ FORMATS = {
             cautions.shopify_source,
             cautions.shopify_shape,
             cautions.uncategorised,
-            cautions.formulas,
+            cautions.formulas(cautions.titles_and_values),
         ),
     ),
     "woocommerce": Format(
@@ -81,11 +86,11 @@ FORMATS = {
         about="Each product’s categories, for the built-in importer. Collections that you set aside are kept.",
         write=_zipped(shops.woocommerce_parts),
         steps=(
-            _BY_HAND.format("WooCommerce"),
+            *_BY_HAND,
             "Under Products, import products.csv with “Update existing products”.",
-            _FINISH,
+            f"{_REDIRECT} That takes a plugin or your web server.",
         ),
-        checks=(cautions.ids_for("woocommerce", "SKUs"), *_BY_NAME, cautions.formulas),
+        checks=(cautions.ids_for("woocommerce", "SKUs"), cautions.woocommerce_names, *_BY_NAME, cautions.formulas()),
     ),
     "magento": Format(
         label="Magento",
@@ -94,17 +99,18 @@ FORMATS = {
         about="Each product’s categories, and a separate list of the memberships to remove.",
         write=_zipped(shops.magento_parts),
         steps=(
-            _BY_HAND.format("Magento"),
+            *_BY_HAND,
             "Under System, import products.csv as Products with “Add/Update”.",
             "In removals.csv, take each product out of the category under now_at. Skip the rows that have none.",
-            _FINISH,
+            _REDIRECT,
         ),
         checks=(
             cautions.ids_for("magento", "SKUs"),
             cautions.magento_separators,
+            cautions.magento_url_keys,
             cautions.magento_removals,
             *_BY_NAME,
-            cautions.formulas,
+            cautions.formulas(),
         ),
     ),
     "akeneo": Format(
@@ -125,7 +131,7 @@ FORMATS = {
             cautions.akeneo_labels,
             cautions.never_deleted,
             cautions.uncategorised,
-            cautions.formulas,
+            cautions.formulas(),
         ),
     ),
     "algolia": Format(
@@ -153,7 +159,7 @@ FORMATS = {
         about="For any platform: the categories with stable codes, a map from old to new, "
         "product additions and removals, redirects, and the change report.",
         write=_zipped(migration_parts),
-        checks=(cautions.guessed_addresses, cautions.formulas),
+        checks=(cautions.guessed_addresses, cautions.formulas()),
         needs="live tree",
     ),
     "report": Format(
@@ -187,7 +193,7 @@ FORMATS = {
         suffix="-exact.csv",
         about="The same rows, with every id and name exactly as it is.",
         write=lambda file, export: file.writelines(exact_csv(*listings.products(export))),
-        checks=(*_BY_PATH, cautions.formulas),
+        checks=(*_BY_PATH, cautions.formulas(cautions.titles)),
     ),
     "json": Format(
         label="JSON",

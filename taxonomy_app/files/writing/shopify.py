@@ -23,7 +23,7 @@ FILE_BYTES = 14_000_000  # Shopify imports up to 15 MB
 
 def shopify_parts(export: Export) -> Parts:
     tree = export.tree
-    handle = objects(handles(tree, new_slugs(export)))
+    handle = objects(handles(tree, new_slugs(export, "shopify")))
     tags = TAG_PREFIX + handle
     within = members(tree).transposed(tree.product_count)
     tags_of = joined(within.keep(within.values != ROOT), tags, ", ")

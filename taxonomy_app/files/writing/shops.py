@@ -30,8 +30,11 @@ def changes_part(export: Export) -> Parts:
 
 
 def _product_rows(export: Export, cells: Objects) -> Iterator[tuple[str, str]]:
+    """In the tree's order, since an import creates categories as it meets them and the first namesake gets the slug."""
     ids, products = export.shop_ids()
-    return zip(ids, cells[products], strict=True)
+    homes = export.tree.homes
+    order = np.argsort(homes.values[homes.offsets[products]], kind="stable")
+    return zip(ids[order], cells[products[order]], strict=True)
 
 
 def _id_column(export: Export, platform: str) -> str:
@@ -95,7 +98,7 @@ def woocommerce_parts(export: Export) -> Parts:
 def _woocommerce_name(name: str) -> str:
     """WordPress stores names as HTML, so entities keep what the importer would split on or strip."""
     name = re.sub(r"&(?=#?\w+;)", "&amp;", name).replace("<", "&lt;").replace(">", "&gt;")
-    return re.sub(r"\\$", "&#92;", name).replace(",", "\\,")
+    return re.sub("%(?=[0-9A-Fa-f]{2})", "&#37;", name.replace("\\", "&#92;")).replace(",", "\\,")
 
 
 def magento_separator(export: Export) -> str:

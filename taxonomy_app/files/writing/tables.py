@@ -8,13 +8,21 @@ from io import StringIO
 from itertools import chain, islice
 from typing import Any
 
+import numpy as np
+
+from algorithms.texts import Texts
+
 Cells = Sequence[Any]
 # Apostrophes that already stand before such text get one more, so that reading can always take one away.
 _FORMULA = re.compile(r"'*\s*[=+\-@]|[\t\r]")
 
 
-def looks_like_formula(text: str) -> bool:
-    return _FORMULA.match(text) is not None
+def formulas_in(texts: Iterable[str]) -> list[str]:
+    """Those that a spreadsheet would run. Their first bytes spare a look at nearly all of a million titles."""
+    packed = Texts.of(texts)
+    filled = np.flatnonzero(np.diff(packed.offsets))
+    suspects = filled[np.isin(packed.data[packed.offsets[filled]], list(b"=+-@' \t\r\n"))]
+    return list(filter(_FORMULA.match, packed.take(suspects)))
 
 
 def spreadsheet_csv(header: Cells, rows: Iterable[Cells]) -> Iterator[bytes]:

@@ -179,6 +179,61 @@ def test_machine_files_are_exact_and_say_so(awkward):
     assert any("set “Multiple value separator” to |" in warning for warning in FORMATS["magento"].warnings(awkward))
 
 
+@pytest.mark.parametrize(
+    ("key", "text"),
+    [
+        ("woocommerce", "id,category\n=x,Men\n"),
+        ("csv-exact", "id,title,category\na,=x,Men\nb,,Men\n"),
+        ("akeneo", "sku;family;parent;categories\n=x;f;B;pots\n"),
+        ("shopify", "Handle,Title,Type,Tags,Option1 Name,Option1 Value\ntop,=x,Tops,,Size,S\n"),
+        ("shopify", "Handle,Title,Type,Tags,Option1 Name,Option1 Value\ntop,Top,Tops,=x,Size,S\n"),
+        ("shopify", "Handle,Title,Type,Tags,Option1 Name,Option1 Value\ntop,Top,Tops,,Size,=x\n"),
+    ],
+)
+def test_a_formula_in_any_exact_column_is_warned_of(key, text):
+    def warned(text):
+        live = live_tree(catalog_of(text))
+        return [line for line in FORMATS[key].warnings(export_of(live.tree, live.catalog)) if "formulas" in line]
+
+    assert "“=x”" in warned(text)[0]
+    assert warned(text.replace("=x", "x=")) == []
+
+
+def test_a_formula_that_only_the_live_tree_has_is_warned_of():
+    live = live_tree(catalog_of("id,category\na,=x\n"))
+    export = export_of(edits.rename(live.tree, id_of(live.tree, "=x"), "Men"), live.catalog, live.tree)
+    assert "“=x”" in FORMATS["migration"].warnings(export)[-1]
+
+
+def test_woocommerce_gets_entities_for_what_wordpress_would_strip():
+    live = live_tree(catalog_of("id,category\na,A\\B\nb,100%acrylic\nc,50% off\n"))
+    export = export_of(live.tree, live.catalog)
+    assert dict(member("woocommerce", export, "products.csv")[1:]) == {
+        "a": "A&#92;B",
+        "b": "100&#37;acrylic",
+        "c": "50% off",
+    }
+    assert any("Best rename: “A\\B”." in warning for warning in FORMATS["woocommerce"].warnings(export))
+
+
+@pytest.mark.parametrize(
+    ("key", "redirect"),
+    [
+        ("woocommerce", ["/product-category/women/hats-women/", "/product-category/women/"]),
+        ("magento", ["/women/hats.html", "/women.html"]),
+    ],
+)
+def test_redirects_follow_the_shops_slugs_which_outlast_a_rename(key, redirect):
+    live = live_tree(catalog_of(SHOP + "f,Women > Hats\ng,Women > Bags\n"))
+    tree = edits.delete(live.tree, id_of(live.tree, "Women", "Hats"))
+    tree = edits.rename(tree, id_of(tree, "Women"), "Ladies")
+    assert member(key, export_of(tree, live.catalog, live.tree), "redirects.csv")[1:] == [redirect]
+
+
+def test_magento_is_not_left_to_create_a_sibling_with_a_taken_url_key(awkward):
+    assert any("by hand first: “Misc.”." in warning for warning in FORMATS["magento"].warnings(awkward))
+
+
 def test_algolia_gets_the_full_path_at_each_level():
     live = live_tree(catalog_of("id,category\na,Men > Boots|Men > Hats\n"))
     assert json.loads(written("algolia", export_of(live.tree, live.catalog))) == [
