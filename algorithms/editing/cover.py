@@ -1,29 +1,35 @@
-"""“Cover this”: the cheapest change found after which a category covers one more set."""
+"""“Cover this”: the cheapest change found after which a category covers one more set.
 
-from collections.abc import Iterator
-from dataclasses import dataclass
-from typing import NamedTuple
+A near miss is fitted. Otherwise the builder's search runs on the `neighbourhood` with the set forced, and the tree
+follows its plan. That search puts each product in one branch, and knows no limit on width. Where either matters, a new
+category is also fitted at several depths.
+"""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import asdict, dataclass, field, replace
+from functools import cached_property
 
 import numpy as np
 
-from algorithms.arrays import Longs
-from algorithms.demand.candidates import candidate_name
+from algorithms.arrays import Flags, Ints, Longs
 from algorithms.demand.coverage import measure, overlaps
 from algorithms.demand.explain import count_of, fewest_moves
-from algorithms.demand.sets import Sets, Source
+from algorithms.demand.search.nearby import nearby_plan
+from algorithms.demand.sets import Sets
 from algorithms.demand.similarity import CoverTest
 from algorithms.diff import diff
 from algorithms.editing.fitting import fitted
+from algorithms.editing.following import MOSTLY, followed, name_for
 from algorithms.editing.live import Live
-from algorithms.editing.locks import locks_broken
+from algorithms.editing.locks import fingerprints, locks_broken
+from algorithms.editing.neighbourhood import Neighbourhood
 from algorithms.editing.reshaping import held_by_locks, reparented, with_child, with_true_rules
 from algorithms.errors import Refused
-from algorithms.publishing.wording import tidy
 from algorithms.settings import BuildSettings
 from algorithms.shape import newly_passed
 from algorithms.tree import ROOT, Tree
 
-MOSTLY = 0.6  # a category moves in whole when this share of its products is in the set
+REMNANT = 0.25  # of its products: a category that is left with fewer, and covers nothing, is removed
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,56 +39,110 @@ class Proposal:
     category: int  # the id of the one that now covers the set
 
 
-class Attempt(NamedTuple):
-    """A tree in which one category is yet to be fitted to the set."""
-
-    tree: Tree
-    category: int
-    grouped: int = 0  # how many categories were moved into it
-
-
 def cover(live: Live, asked: Sets, settings: BuildSettings, first_id: int) -> Proposal:
-    """Try adjusting the nearest category, and new ones at several depths. The shape limits of `settings` hold."""
-    tree, text = live.tree, asked.texts[0]
+    """The first attempt that loses nothing, or else the one that covers the most. The limits of `settings` hold."""
+    text = asked.texts[0]
     if not len(asked.products[0]):
         raise Refused(f"“{text}” finds no products, so no category can cover it.")
-    if measure(tree, asked, live.yardstick).covered[0]:
+    if measure(live.tree, asked, live.yardstick).covered[0]:
         raise Refused(f"“{text}” is already covered.")
-    settings = settings.resolved(has_searches=True)
-    standing = live.problem.sets.take(np.flatnonzero(live.coverage.covered))
-    standing_score = measure(tree, standing, live.yardstick).earned.sum()
-    proposals, obstacle = [], f"Locked categories hold too many of the products of “{text}”. Unlock them to cover it."
-    for attempt in _attempts(live, asked, settings, first_id):
-        if (changed := _completed(live, attempt, asked, standing, settings.min_products)) is None:
-            continue
-        if passed := newly_passed(tree, changed, settings):
-            obstacle = f"Covering “{text}” would pass a limit on the tree’s shape. {passed[0]}"
-            continue
-        lost = standing_score - measure(changed, standing, live.yardstick).earned.sum()
-        proposals.append((lost, changed, attempt))
-        if lost <= 0:
+    attempts = Attempts(live, asked, replace(settings, **asdict(live.yardstick)).resolved(has_searches=True), first_id)
+    outcomes = []
+    for after in attempts:
+        outcomes.append(after)
+        if (after.coverage.earned >= live.coverage.earned).all():
             break
-    if not proposals:
-        raise Refused(obstacle)
-    _, changed, attempt = min(proposals, key=lambda proposal: proposal[0])
-    return Proposal(live.step(changed), _summary(tree, changed, attempt), attempt.category)
+    if not outcomes and attempts.limits:
+        raise Refused(f"Covering “{text}” would pass a limit on the tree’s shape. {attempts.limits[-1]}")
+    if not outcomes:
+        raise Refused(f"Locked categories hold too many of the products of “{text}”. Unlock them to cover it.")
+    best = max(outcomes, key=lambda outcome: round(outcome.coverage.score, 12))
+    node = int(measure(best.tree, asked, live.yardstick).category[0])
+    return Proposal(best, _summary(live.tree, best.tree, node), int(best.tree.labels.ids[node]))
 
 
-def _attempts(live: Live, asked: Sets, settings: BuildSettings, first_id: int) -> Iterator[Attempt]:
-    """The least disruptive come first."""
-    tree, size = live.tree, len(asked.products[0])
-    shared = overlaps(tree, asked.products).toarray()[0].astype(np.int64)
-    moves = np.add(*fewest_moves(CoverTest.of(asked, live.yardstick), size, shared, tree.sizes))
-    adjustable = np.flatnonzero((moves <= size / 2) & ~tree.frozen & (tree.depth > 0))
-    if len(adjustable):
-        yield Attempt(tree, int(tree.labels.ids[adjustable[np.argmin(moves[adjustable])]]))
-    name = candidate_name(asked.texts[0], asked.sources[0])
-    name = tidy(name) if asked.sources[0] == Source.SEARCH else name
-    for above in _anchors(tree, shared, size, settings):
-        grown = with_child(tree, above, _unique(tree, above, name), first_id)
-        for group in _groups(tree, above, shared):
-            nodes = grown.positions(tree.labels.ids[group])
-            yield Attempt(reparented(grown, nodes, grown.position(first_id)), first_id, len(group))
+@dataclass
+class Attempts:
+    """Trees that cover the asked set within the locks and limits, the least disruptive first."""
+
+    live: Live
+    asked: Sets
+    settings: BuildSettings
+    first_id: int
+    limits: list[str] = field(default_factory=list)  # those that stood in the way
+
+    def __iter__(self) -> Iterator[Live]:
+        yield from self._allowed(self._adjusted())
+        searched = list(self._allowed(self._searched()))
+        yield from searched
+        if not searched or (self.bounds > 1).any():
+            yield from self._allowed(self._gathered())
+
+    @cached_property
+    def shared(self) -> Longs:
+        return overlaps(self.live.tree, self.asked.products).toarray()[0].astype(np.int64)
+
+    @cached_property
+    def bounds(self) -> Ints:
+        return self.live.problem.catalog.bounds(self.settings.max_branches)
+
+    def _adjusted(self) -> Iterator[Tree]:
+        tree, size = self.live.tree, len(self.asked.products[0])
+        moves = np.add(*fewest_moves(CoverTest.of(self.asked, self.settings), size, self.shared, tree.sizes))
+        if len(near := np.flatnonzero((moves <= size / 2) & ~tree.frozen & (tree.depth > 0))):
+            yield from self._fitted(tree, int(near[np.argmin(moves[near])]))
+
+    def _searched(self) -> Iterator[Tree]:
+        tree, settings = self.live.tree, self.settings
+        if around := Neighbourhood.around(self.live, self.asked, self.shared, settings.max_depth or 0):
+            plan = nearby_plan(tree, around.sets, around.pool, settings, around.levels)
+            yield followed(tree, plan, around, settings, self.first_id)
+
+    def _gathered(self) -> Iterator[Tree]:
+        tree = self.live.tree
+        for above in _anchors(tree, self.shared, len(self.asked.products[0]), self.settings):
+            grown = with_child(tree, above, name_for(tree, above, self.asked, 0), self.first_id)
+            for group in _groups(tree, above, self.shared):
+                grouped = reparented(grown, grown.positions(tree.labels.ids[group]), grown.position(self.first_id))
+                yield from self._fitted(grouped, grouped.position(self.first_id))
+
+    def _fitted(self, tree: Tree, node: int) -> Iterator[Tree]:
+        coverage, before = self.live.coverage, self.live.tree
+        inside = np.isin(before.labels.ids, tree.labels.ids[node : tree.end[node]])
+        standing = self.live.problem.sets.take(
+            np.flatnonzero(coverage.covered & (inside | (self.shared > 0))[coverage.category])
+        )
+        if changed := fitted(tree, node, self.asked, standing, self.settings, self.bounds):
+            yield changed
+
+    def _allowed(self, trees: Iterable[Tree]) -> Iterator[Live]:
+        before = self.live.tree
+        for tree in trees:
+            asked = measure(tree, self.asked, self.settings)
+            if not asked.covered[0]:
+                continue
+            remnants = self._remnants(tree)
+            remnants[asked.category[0]] = False
+            tree = tree.without(remnants) if remnants.any() else tree
+            self.limits += (passed := newly_passed(before, tree, self.settings))[:1]
+            if not passed and not len(locks_broken(before, tree)):
+                yield self.live.step(self._with_true_rules(tree))
+
+    def _remnants(self, tree: Tree) -> Flags:
+        """The categories that the change drained."""
+        was, fewest = self.live.tree.positions(tree.labels.ids), max(self.settings.min_products, 1)
+        had = np.where(was < 0, 0, self.live.tree.sizes[was])
+        drained = (tree.sizes < fewest) & (had >= fewest)
+        faded = (tree.sizes < REMNANT * had) & (tree.children.sizes <= 1) & ~tree.labels.typed
+        return (drained | faded) & (tree.subtree_sums(tree.frozen) == 0)
+
+    def _with_true_rules(self, tree: Tree) -> Tree:
+        before, ruled = self.live.tree, np.flatnonzero(tree.labels.rules.astype(bool))
+        if len(ruled):
+            was = before.positions(tree.labels.ids[ruled])
+            for node in ruled[fingerprints(tree)[ruled] != fingerprints(before)[was]].tolist():
+                tree = with_true_rules(tree, self.live.problem.catalog, node, tree.products(node))
+        return tree
 
 
 def _anchors(tree: Tree, shared: Longs, size: int, settings: BuildSettings) -> list[int]:
@@ -107,33 +167,12 @@ def _groups(tree: Tree, above: int, shared: Longs) -> list[Longs]:
     return [siblings] if len(siblings) == len(topmost) else [siblings, topmost]
 
 
-def _completed(live: Live, attempt: Attempt, asked: Sets, standing: Sets, min_products: int) -> Tree | None:
-    """The attempt with its products moved and drained categories gone, unless it fails or breaks a lock."""
-    before, catalog = live.tree, live.problem.catalog
-    bounds = catalog.bounds(live.yardstick.max_branches)
-    tree = fitted(attempt.tree, attempt.tree.position(attempt.category), asked, standing, live.yardstick, bounds)
-    if tree is None:
-        return None
-    fewest = max(min_products, 1)
-    drained = (tree.sizes < fewest) & (tree.subtree_sums(tree.frozen) == 0) & (tree.labels.ids != attempt.category)
-    drained &= np.isin(tree.labels.ids, before.labels.ids[before.sizes >= fewest])
-    tree = tree.without(drained) if drained.any() else tree
-    if len(locks_broken(before, tree)):
-        return None
-    node = tree.position(attempt.category)
-    return with_true_rules(tree, catalog, node, tree.products(node))
-
-
-def _unique(tree: Tree, above: int, name: str) -> str:
-    taken = {sibling.casefold() for sibling in tree.labels.names[tree.children[above]]}
-    return f"All {name}" if name.casefold() in taken else name
-
-
-def _summary(before: Tree, after: Tree, attempt: Attempt) -> str:
-    node, names = after.position(attempt.category), after.labels.names
-    moved = len(diff(before, after, related=True).moved_products)
-    if attempt.tree is before:
-        return f"“{names[node]}” adjusted, with {count_of(moved)} moved"
-    parts = [count_of(attempt.grouped, "category", "categories")] * bool(attempt.grouped)
-    parts += [count_of(moved)] * bool(moved)
-    return f"New category “{names[node]}” under “{names[after.parent[node]]}”, with {' and '.join(parts)} moved"
+def _summary(before: Tree, after: Tree, node: int) -> str:
+    changes, names = diff(before, after, related=True), after.labels.names
+    moved = [count_of(len(changes.moved), "category", "categories")] * bool(len(changes.moved))
+    moved += [count_of(len(changes.moved_products))] * bool(len(changes.moved_products))
+    is_new = changes.predecessor[node] < 0
+    what = (
+        f"New category “{names[node]}” under “{names[after.parent[node]]}”" if is_new else f"“{names[node]}” adjusted"
+    )
+    return f"{what}, with {' and '.join(moved)} moved"

@@ -22,6 +22,14 @@ class Moves(NamedTuple):
     target: Ints
 
 
+def applied(tree: Tree, moves: Moves) -> Tree:
+    owners, held = tree.own.owners(), tree.own.values
+    source = np.full(tree.product_count, -1, np.int32)
+    source[moves.product] = moves.source
+    stays = source[held] != owners
+    return tree.with_homes(np.concatenate((owners[stays], moves.target)), np.concatenate((held[stays], moves.product)))
+
+
 def fitted(tree: Tree, node: int, asked: Sets, standing: Sets, yardstick: Yardstick, bounds: Ints) -> Tree | None:
     """The tree in which `node` covers the one asked set, or None if locks prevent it.
 
@@ -41,7 +49,12 @@ def fitted(tree: Tree, node: int, asked: Sets, standing: Sets, yardstick: Yardst
         return None
     effects, slack, weights = _effects(tree, moves, crossed, standing, yardstick)
     taken = _cheapest(effects, slack, weights, benefit, deficit)
-    return _applied(tree, node, Moves(*(column[taken] for column in moves)))
+    tree = applied(tree, Moves(*(column[taken] for column in moves)))
+    pushed = flags_of(moves.product[taken & ~pulled], tree.product_count)
+    lingering = pushed[tree.own.values] & tree.inside(node)[tree.own.owners()]  # in a second home
+    if not lingering.any():
+        return tree
+    return tree.with_homes(np.where(lingering, tree.parent[node], tree.own.owners()), tree.own.values)
 
 
 def _possible_moves(tree: Tree, node: int, found: Ints, bounds: Ints) -> Moves:
@@ -109,15 +122,6 @@ def _cheapest(effects: sparse.csr_array, slack: Longs, weights: Floats, benefit:
         blockers = blockers[np.argsort(weights[blockers] / blocked[blockers].clip(max=deficit), kind="stable")]
         # Half of what seems needed at a time, since giving up one cover changes what the others block.
         given_up[blockers[: np.searchsorted(np.cumsum(blocked[blockers]), deficit / 2) + 1]] = True
-
-
-def _applied(tree: Tree, node: int, moves: Moves) -> Tree:
-    owners, held = tree.own.owners(), tree.own.values
-    source = np.full(tree.product_count, -1, np.int32)
-    source[moves.product] = moves.source
-    pushed = flags_of(moves.product[moves.target != node], tree.product_count)
-    stays = (source[held] != owners) & ~(pushed[held] & tree.inside(node)[owners])
-    return tree.with_homes(np.concatenate((owners[stays], moves.target)), np.concatenate((held[stays], moves.product)))
 
 
 @kernel
