@@ -38,6 +38,30 @@ class BaseAPIView(APIView):
         """For a serializer."""
         return {"request": self.request}
 
+    def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
+        super().initial(request, *args, **kwargs)
+        self.admit(request)
+        if request.query_params:
+            self._check_query(request)
+
+    def admit(self, request: Request) -> None:
+        """Raise unless the user may make this request."""
+
+    def _check_query(self, request: Request) -> None:
+        """Only what the schema declares, and once. A misspelt filter would otherwise answer with everything."""
+        handler = getattr(self, str(request.method).lower(), None)
+        schema = getattr(handler, "kwargs", {}).get("schema", type(self.schema))()  # left there by `extend_schema`
+        schema.view = self
+        known = schema.query_names()
+        unknown = f"There is no such parameter. This route takes {', '.join(known) or 'none'}."
+        problems = {
+            name: "Give it once." if name in known else unknown
+            for name, values in request.query_params.lists()
+            if name not in known or len(values) > 1
+        }
+        if problems:
+            raise ValidationError(problems)
+
     def valid(self, serializer: type[serializers.BaseSerializer]) -> Any:
         """The validated query string of a request that reads, or the validated body of any other."""
         given = serializer(data=self.request.query_params if self.request.method in READING else self.request.data)
@@ -79,8 +103,7 @@ class ProjectAPIView(BaseAPIView):
         self.ids = {name: route.pop(name) for name in ("project_id", "tree_id") if name in route}
         return super().dispatch(request, *args, **route)
 
-    def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
-        super().initial(request, *args, **kwargs)
+    def admit(self, request: Request) -> None:
         needed = self.read_role if request.method in READING else max(self.read_role, self.write_role)
         access = admit(self.user, needed, **self.ids)
         self.project, self.role = access.project, access.role

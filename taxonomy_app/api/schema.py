@@ -25,6 +25,16 @@ class Schema(AutoSchema):
     def get_override_parameters(self) -> list[Any]:
         return [*super().get_override_parameters(), *[VERSION] * isinstance(self.view, RevisionAPIView)]
 
+    def query_names(self) -> list[str]:
+        """Of the parameters, each of which is declared singly or as a serializer's field."""
+        names = []
+        for declared in self.get_override_parameters():
+            if not isinstance(declared, OpenApiParameter):
+                names += declared().fields
+            elif declared.location == OpenApiParameter.QUERY:
+                names.append(declared.name)
+        return sorted(names)
+
     def get_operation_id(self) -> str:
         """The method and the whole path, so that a list and its items differ."""
         words = [part.strip("{}").replace("-", "_") for part in self.path.split("/")[2:] if part]

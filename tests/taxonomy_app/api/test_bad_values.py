@@ -62,6 +62,23 @@ def test_a_misspelt_field_is_named_and_nothing_is_done(desk, shop, api_editor, r
     assert not shop.jobs.active().exists()
 
 
+@pytest.mark.parametrize(
+    ("method", "route", "words"),
+    [
+        ("get", "categories/?undr=2", "undr: There is no such parameter. This route takes page, page_size, q, under,"),
+        ("get", "exports/json/file/?key=csv", "key: There is no such parameter. This route takes version."),
+        ("get", "categories/?under=1&under=2", "under: Give it once."),
+        ("post", "edits/delete/?preview=true", "preview: There is no such parameter."),
+    ],
+)
+def test_a_query_parameter_that_would_be_ignored_is_refused(desk, api_editor, method, route, words):
+    body = {"base": 1, "category": desk["Tents"]} if method == "post" else None
+    error = getattr(api_editor, method)(desk.url("api-tree") + route, body).json()["error"]
+    assert error["code"] == "invalid"
+    assert error["message"].startswith(words)
+    assert desk.head.number == 1
+
+
 def test_a_post_without_the_final_slash_stays_a_post(api_editor):
     response = api_editor.post("/api/projects", {"name": "Hats"})
     assert (response.status_code, response["Location"]) == (308, "/api/projects/")
