@@ -12,6 +12,7 @@ from algorithms.catalog import Catalog
 from algorithms.editing.live import Live
 from algorithms.errors import Refused
 from algorithms.texts import Texts
+from algorithms.tree import ROOT
 from taxonomy_app.models import Comment, Taxonomy
 from taxonomy_app.reports.outline import Place, having_words, place_of
 
@@ -58,14 +59,14 @@ def products_in(state: Live, node: int, words: str = "", direct: bool = False) -
     return products
 
 
-def describe_products(state: Live, products: Sequence[int]) -> list[Product]:
+def describe_products(state: Live, products: Sequence[int], under: int = ROOT) -> list[Product]:
     tree, catalog = state.tree, state.problem.catalog
     return [
         Product(
             catalog.ids[product],
             catalog.titles[product],
             float(catalog.popularity[product]),
-            [place_of(tree, home) for home in tree.homes[product].tolist()],
+            [place_of(tree, home, under) for home in tree.homes[product].tolist()],
         )
         for product in products
     ]

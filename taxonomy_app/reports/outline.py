@@ -21,6 +21,10 @@ class Place(NamedTuple):
     above: str  # the names between the root and it
     products: int
 
+    @property
+    def path(self) -> str:
+        return f"{self.above} › {self.name}" if self.above else self.name
+
 
 @dataclass(frozen=True)
 class Branch:
@@ -115,6 +119,15 @@ class Outline:
                 pending += reversed(list(self._window(node, span, span[first : first + PAGE])))
         return rows
 
+    def openable(self, node: int) -> set[str]:
+        """The ids to open so that as much of a subtree shows as fits, level by level."""
+        tree = self.tree
+        nodes = np.arange(node, tree.end[node])
+        nodes = nodes[np.argsort(tree.depth[nodes], kind="stable")]
+        nodes = np.concatenate((tree.path(node)[:-1], nodes)).astype(np.int64)
+        fitting = np.cumsum(tree.children.sizes[nodes].clip(max=PAGE + 1)) < MOST_ROWS
+        return set(map(str, tree.labels.ids[nodes[fitting]].tolist()))
+
     def _window(self, parent: int, span: range, shown: range) -> Iterator[int | Gap]:
         category, level = int(self.tree.labels.ids[parent]), int(self.tree.depth[parent]) + 2
         if shown.start > span.start:
@@ -132,11 +145,11 @@ def sketch(tree: Tree, node: int, before: Tree, widths: tuple[int, ...] = (30, 6
     return Sketch(tree.labels.names[node], int(tree.sizes[node]), new, shown, len(children) - len(shown))
 
 
-def place_of(tree: Tree, node: int) -> Place:
-    names = tree.labels.names
-    return Place(
-        int(tree.labels.ids[node]), names[node], " › ".join(names[tree.path(node)[1:-1]]), int(tree.sizes[node])
-    )
+def place_of(tree: Tree, node: int, under: int = ROOT) -> Place:
+    """Its path starts beneath `under`, if it lies there."""
+    names, way = tree.labels.names, tree.path(node)
+    above = way[tree.depth[under] + 1 if under in way else 1 : -1]
+    return Place(int(tree.labels.ids[node]), names[node], " › ".join(names[above]), int(tree.sizes[node]))
 
 
 def find_categories(tree: Tree, words: str) -> Ints:

@@ -17,6 +17,7 @@ MOST_WINS = 6
 class Standing(NamedTuple):
     share: float  # of demand
     covered: int  # searches
+    categories: int
 
 
 @dataclass(frozen=True)
@@ -32,10 +33,11 @@ class Summary:
 def summary_of(revision: Revision) -> Summary:
     state, price = state_of(revision), price_against_live(revision)
     coverage, live = state.coverage, None
-    standing = Standing(coverage.score, int(coverage.covered.sum()))
+    standing = Standing(coverage.score, int(coverage.covered.sum()), len(state.tree) - 1)
     gained, lost = (price.gained, price.lost) if price else ([], [])
     if price:
-        live = Standing(standing.share - (price.change.coverage or 0), standing.covered - len(gained) + len(lost))
+        share, covered = standing.share - (price.change.coverage or 0), standing.covered - len(gained) + len(lost)
+        live = Standing(share, covered, revision.dataset.facts["categories"])
     heaviest = np.argsort(-coverage.earned, kind="stable")[: min(MOST_WINS, standing.covered)].tolist()
     rows = [row_of(state.problem.sets, text) for text in gained[:MOST_WINS]] or heaviest
     total = coverage.weights.sum() or 1

@@ -190,3 +190,20 @@ def test_working_through_the_uncovered_searches_by_keyboard_alone(bench, desk, c
     keys.press("Enter")
     expect(page.locator("#category-name")).to_have_text("Shirts")
     assert desk.children("Shirts") == ["Alder tops"]
+
+
+def test_the_whole_tree_unfolds_and_enter_picks_a_target_before_it_moves(bench, desk):
+    page = bench
+    page.get_by_role("button", name="Expand all").click()
+    expect(page.get_by_role("treeitem")).to_have_count(len(desk.tree))
+    page.get_by_role("button", name="Collapse all").click()
+    expect(row(page, "Boots")).to_be_hidden()
+    row(page, "Footwear").press("*")
+    row(page, "Boots").press("m")
+    page.get_by_role("dialog").get_by_role("searchbox").fill("camp")
+    expect(page.get_by_role("radio")).to_have_count(1)
+    page.keyboard.press("Enter")
+    expect(page.locator("#preview")).to_contain_text("Searches lost")
+    assert desk.head.number == 1
+    page.keyboard.press("Enter")
+    expect_edit(page, "Moved “Boots” under “Camping”")

@@ -1,7 +1,7 @@
 // The tree: a flat list of rows, each of which states its level. https://www.w3.org/WAI/ARIA/apg/patterns/treeview/
 
 import { rename } from "./rename.js";
-import { canEdit, edit, loadRows, openDialog, showCategory } from "./requests.js";
+import { canEdit, edit, expandAll, loadRows, openDialog, showCategory } from "./requests.js";
 
 const outline = document.getElementById("outline");
 const level = (row) => Number(row?.ariaLevel ?? 0);
@@ -41,6 +41,7 @@ const BROWSING = {
   ArrowUp: (row) => row.previousElementSibling?.focus(),
   ArrowRight: (row) => (row.ariaExpanded === "true" ? row.nextElementSibling.focus() : expand(row)),
   ArrowLeft: (row) => (row.ariaExpanded === "true" ? collapse(row) : parentOf(row)?.focus()),
+  "*": (row) => row.dataset.id && expandAll(row.dataset.id),
   Home: () => rows().at(0).focus(),
   End: () => rows().at(-1).focus(),
   Enter: activate,

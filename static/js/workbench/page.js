@@ -16,10 +16,11 @@ dialog.addEventListener("htmx:afterSwap", ({ target }) => {
 });
 dialog.addEventListener("shown.bs.modal", () => dialog.querySelector("[data-first]")?.focus());
 dialog.addEventListener("hidden.bs.modal", () => (opener?.isConnected ? opener : selectedRow())?.focus());
+// From the search box, Enter chooses the first that was found and shows its price. Enter again confirms.
 dialog.addEventListener("keydown", (event) => {
-  if (event.key !== "ArrowDown" || event.target.name !== "find") return;
+  if (!["ArrowDown", "Enter"].includes(event.key) || event.isComposing || event.target.name !== "find") return;
   event.preventDefault();
-  const first = dialog.querySelector("[type=radio]");
+  const first = dialog.querySelector("[type=radio]:checked") ?? dialog.querySelector("[type=radio]");
   first?.focus();
   first?.click();
 });

@@ -24,6 +24,10 @@ export function showCategory(category) {
   return htmx.ajax("GET", page, { source: "#selector", values: { category, pane: "category" } });
 }
 
+export function expandAll(category) {
+  return htmx.ajax("GET", page, { source: "#selector", values: { expand: category, pane: "outline" } });
+}
+
 export function loadRows(row, query, swap) {
   return htmx.ajax("GET", `${fragments}children/?${query}`, { source: row, target: row, swap });
 }

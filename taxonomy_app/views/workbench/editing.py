@@ -13,10 +13,10 @@ from algorithms.rules import attribute_label
 from taxonomy_app.access import TREE
 from taxonomy_app.actions import history
 from taxonomy_app.actions.comments import add_comment, delete_comment
-from taxonomy_app.actions.edits import VERBS, attempt, edit
+from taxonomy_app.actions.edits import VERBS, Edit, attempt, edit
 from taxonomy_app.actions.overrides import override, restore
 from taxonomy_app.arguments import AskedSerializer, BasedSerializer, OverrideSerializer, arguments_of
-from taxonomy_app.models import Project, Taxonomy
+from taxonomy_app.models import Project, Revision, Taxonomy
 from taxonomy_app.reports.category import splitting_searches
 from taxonomy_app.reports.outline import destinations, place_of, sketch
 from taxonomy_app.reports.prices import Price
@@ -39,11 +39,15 @@ PICKED = {
 }
 
 
+def posted_edit(request: Request, tree: Taxonomy, verb: str) -> tuple[Revision, Edit]:
+    base, arguments = valid(BasedSerializer, request.POST)["base"], _arguments(verb, request.POST)
+    return edit(tree, base, request.user, verb, arguments)
+
+
 @project_view()
 @require_POST
 def apply(request: Request, project: Project, tree: Taxonomy, verb: str) -> HttpResponse:
-    base, arguments = valid(BasedSerializer, request.POST)["base"], _arguments(verb, request.POST)
-    revision, made = edit(tree, base, request.user, verb, arguments)
+    revision, made = posted_edit(request, tree, verb)
     screen = Screen(request, tree)
     screen.revision, screen.unfold = revision, verb in RESHAPING
     screen.change({"category": made.category})

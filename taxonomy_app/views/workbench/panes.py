@@ -64,10 +64,12 @@ def outline(screen: Screen) -> Context:
         found = find_categories(tree, screen["find"])
         matches = [(rows.branch(node), place_of(tree, node).above) for node in found[:PAGE].tolist()]
         return {"matches": matches, "count": len(found), "flagged": flagged(screen)}
-    opened = screen.request.headers.get("X-Open-Categories", "").split(",")
-    if screen.unfold:
-        opened.append(str(screen.category_id))
-    return {"rows": rows.unfolded(screen.node, set(opened)), "flagged": flagged(screen)}
+    opened = set(screen.request.headers.get("X-Open-Categories", "").split(","))
+    if expand := screen.request.GET.get("expand"):
+        opened = set() if expand == "none" else rows.openable(screen.node_of(expand))
+    elif screen.unfold:
+        opened.add(str(screen.category_id))
+    return {"rows": rows.unfolded(screen.node, opened), "flagged": flagged(screen)}
 
 
 def flagged(screen: Screen) -> dict[str, set[int]]:
@@ -103,7 +105,11 @@ def products_tab(screen: Screen) -> Context:
     state = screen.state
     products = products_in(state, screen.node, screen["words"], bool(screen["direct"]))
     page = _page(ByPopularity(products, state.problem.catalog.popularity), screen["page"])
-    return {"page": page, "products": describe_products(state, page.object_list), "ranked": _ranked(screen)}
+    return {
+        "page": page,
+        "products": describe_products(state, page.object_list, screen.node),
+        "ranked": _ranked(screen),
+    }
 
 
 def searches_tab(screen: Screen) -> Context:

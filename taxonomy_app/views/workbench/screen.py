@@ -64,9 +64,13 @@ class Screen:
 
     @cached_property
     def node(self) -> int:
-        """The selected category, or the root when it is gone."""
+        """The selected category."""
+        return self.node_of(self["category"])
+
+    def node_of(self, category: str) -> int:
+        """The position of an id, or the root when there is no such category."""
         try:
-            return self.state.tree.position(int(self["category"]))
+            return self.state.tree.position(int(category))
         except (ValueError, Refused):
             return ROOT
 

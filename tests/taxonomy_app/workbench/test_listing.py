@@ -31,3 +31,21 @@ def test_the_rows_reach_the_selected_category_and_account_for_every_sibling(seed
     for branch in branches:
         children = sum(getattr(row, "hidden", 1) for row in rows if row.parent == branch.id)
         assert children == branch.children * branch.expanded
+
+
+@pytest.mark.parametrize("most_rows", [10, 25, 300])
+def test_expanding_all_opens_level_by_level_as_far_as_fits(most_rows, monkeypatch):
+    monkeypatch.setattr(outline, "MOST_ROWS", most_rows)
+    rng = np.random.default_rng(0)
+    listing = outline.Outline(Live.of(random_tree(rng, categories=40), random_problem(rng), Yardstick()))
+    rows = listing.unfolded(0, listing.openable(0))
+    closed = [row.level for row in rows if row.children and not row.expanded]
+    assert min(most_rows, 40) - max(row.children for row in rows) < len(rows) <= most_rows
+    assert all(row.level <= min(closed, default=40) for row in rows if row.expanded)
+
+
+def test_a_path_can_start_beneath_a_category(desk):
+    tree = desk.tree
+    boots, footwear, camping = (tree.position(desk[name]) for name in ("Boots", "Footwear", "Camping"))
+    assert outline.place_of(tree, boots, footwear).path == "Boots"
+    assert outline.place_of(tree, boots, camping).path == "Footwear › Boots"

@@ -53,8 +53,8 @@ def test_the_root_sums_up_what_is_won_and_lost_on_the_live_tree(desk, as_viewer)
     desk.edit("cover", search="alder shirts")
     desk.edit("delete", category=desk["Boots"])
     summary = as_viewer.get(desk.url()).context["category"]["summary"]
-    assert summary.live == (pytest.approx(live.score), live.covered.sum())
-    assert summary.standing == (pytest.approx(live.score + (80 - 100) / 565), live.covered.sum())
+    assert summary.live == (pytest.approx(live.score), live.covered.sum(), 8)
+    assert summary.standing == (pytest.approx(live.score + (80 - 100) / 565), live.covered.sum(), 8)
     assert [(match.text, share) for match, share in summary.wins] == [("alder shirts", pytest.approx(80 / 565))]
     assert summary.lost == ["boots"]
 
