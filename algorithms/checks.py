@@ -66,8 +66,7 @@ def _oddities(tree: Tree, catalog: Catalog, progress: Progress) -> Iterator[Find
     for category, products, better in sorted(strays(tree, clues), key=lambda found: -len(found.products)):
         example = f"“{catalog.titles[products[0]]}”"
         subject = f"{example} looks" if len(products) == 1 else f"{len(products):,} products, such as {example}, look"
-        place = " > ".join(names[tree.path(better)[1:]])
-        message = f"{subject} out of place in “{names[category]}”. Similar products are in “{place}”."
+        message = f"{subject} out of place in “{names[category]}”. Similar products are in “{names[better]}”."
         yield Finding("odd-products", ids[category], message, tuple(products.tolist()), ids[better])
     for node in odd_categories(tree, clues).tolist():
         message = f"“{names[node]}” has little in common with the rest of “{names[tree.parent[node]]}”."

@@ -26,7 +26,8 @@ class FindingSerializer(serializers.Serializer):
     check = serializers.ChoiceField(list(KINDS), source="kind")
     message = serializers.CharField()
     category = serializers.IntegerField(source="category.id")
-    examples = strings(help_text="Titles of the products concerned.")
+    examples = strings(help_text="Titles of the first products concerned.")
+    products = strings(help_text="Their ids.")
     suggestion = serializers.IntegerField(source="suggestion.id", allow_null=True, help_text="A better home for them.")
 
 

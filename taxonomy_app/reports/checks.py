@@ -16,10 +16,10 @@ from taxonomy_app.reports.runs import settings_at
 from taxonomy_app.reports.trees import tree_of
 
 INSTANT_PRODUCTS = 100_000
-EXAMPLES = 5  # product titles per finding
+EXAMPLES = 25  # products per finding
 
 Plain = dict[str, Any]  # a finding as JSON
-recent: Cache[list[Plain]] = Cache(50, lambda findings: 1000 * len(findings))
+recent: Cache[list[Plain]] = Cache(50, lambda findings: 3000 * len(findings))
 
 
 @dataclass(frozen=True)
@@ -37,8 +37,20 @@ class LocatedFinding:
     kind: str
     message: str
     category: Place
-    examples: list[str]
+    examples: list[str]  # titles
+    products: list[str]  # their ids
     suggestion: Place | None  # a better home for the products
+
+    @property
+    def listed(self) -> list[tuple[str, str]]:
+        return list(zip(self.products, self.examples, strict=True))
+
+    @property
+    def remedy(self) -> str | None:
+        """The edit verb that deals with it."""
+        if self.suggestion:
+            return "move_products"
+        return "delete" if self.kind in ("empty", "tiny", "single-child") else None
 
 
 def findings_on(revision: Revision) -> Findings | None:
@@ -61,6 +73,7 @@ def inspect(revision: Revision, progress: Progress = silent) -> list[Plain]:
             "message": finding.message,
             "category": finding.category_id,
             "examples": [catalog.titles[product] for product in finding.products[:EXAMPLES]],
+            "products": [catalog.ids[product] for product in finding.products[:EXAMPLES]],
             "suggestion": finding.suggestion_id,
         }
         for finding in check(tree_of(revision), catalog, _limits(revision), progress)
@@ -78,10 +91,8 @@ def located(revision: Revision, findings: Iterable[Plain]) -> list[LocatedFindin
 
     def locate(finding: Plain) -> LocatedFinding:
         category, better = tree.positions([finding["category"], finding["suggestion"] or -1])
-        suggestion = place_of(tree, better) if better >= 0 else None
-        return LocatedFinding(
-            finding["kind"], finding["message"], place_of(tree, category), finding["examples"], suggestion
-        )
+        places = {"category": place_of(tree, category), "suggestion": place_of(tree, better) if better >= 0 else None}
+        return LocatedFinding(**finding | places)
 
     return list(map(locate, findings))
 

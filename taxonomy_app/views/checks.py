@@ -1,18 +1,22 @@
-"""The checks page."""
+"""The checks page, and the edits that deal with its findings."""
 
 from typing import Any
 
+from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import path
+from django.views.decorators.http import require_POST
+from django_htmx.http import HttpResponseClientRefresh
 
 from algorithms.checks import KINDS
 from taxonomy_app.access import TREE, requested_revision
 from taxonomy_app.actions.checks import start_checks
-from taxonomy_app.models import Project, Taxonomy
+from taxonomy_app.models import Project, Role, Taxonomy
 from taxonomy_app.reports.checks import findings_on, located, running_inspection
 from taxonomy_app.reports.versions import link_prefix
 from taxonomy_app.views.base import Request, page_of, project_view
+from taxonomy_app.views.workbench.editing import posted_edit
 
 
 @project_view()
@@ -34,8 +38,19 @@ def checks(request: Request, project: Project, tree: Taxonomy) -> HttpResponse:
             "page": page,
             "rows": located(revision, page),
             "workbench": link_prefix(revision),
+            "editing": request.role >= Role.EDITOR and revision.editable,
         }
     return render(request, "versions/checks.html", context)
 
 
-urlpatterns = [path(TREE + "checks/", checks, name="checks")]
+@project_view()
+@require_POST
+def remedy(request: Request, project: Project, tree: Taxonomy, verb: str) -> HttpResponse:
+    messages.success(request, f"{posted_edit(request, tree, verb)[1].summary}.")
+    return HttpResponseClientRefresh()
+
+
+urlpatterns = [
+    path(TREE + "checks/", checks, name="checks"),
+    path(TREE + "checks/edit/<slug:verb>/", remedy, name="checks-edit"),
+]

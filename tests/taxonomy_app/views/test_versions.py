@@ -145,6 +145,17 @@ def test_a_finding_links_to_its_place(draft, as_viewer):
     assert f'{draft.get_absolute_url()}?category={id_of(tree_of(draft.head), "Footwear")}"' in page.text
 
 
+def test_a_finding_is_dealt_with_from_the_page_unless_the_tree_has_moved_on(draft, as_editor):
+    footwear = {"category": id_of(tree_of(draft.head), "Footwear")}
+    assert url("checks-edit", draft, "delete") in as_editor.get(url("checks", draft), {"kind": "single-child"}).text
+    stale = as_editor.post(url("checks-edit", draft, "delete"), footwear | {"base": 2}, headers={"HX-Request": "true"})
+    assert stale.status_code == 409
+    as_editor.post(url("checks-edit", draft, "delete"), footwear | {"base": 3})
+    page = as_editor.get(url("checks", draft), {"kind": "single-child"})
+    assert [row.category.name for row in page.context["rows"]] == ["Camping"]
+    assert url("checks-edit", draft, "delete") not in as_editor.get(url("checks", draft), {"version": 3}).text
+
+
 def test_a_large_tree_is_checked_in_a_job_and_says_when_that_is_out_of_date(
     draft, api_editor, as_editor, run_jobs, monkeypatch
 ):
