@@ -83,7 +83,7 @@ class CoverageReport:
         return dict(zip(FIGURES, columns, strict=True))
 
     def rows(self, status: str = "all", words: str = "", sort: str = DEFAULT_SORT) -> Longs:
-        """Those that pass the filters, in order. Among equals the heaviest come first, and then the largest."""
+        """Those that pass the filters, in order, the empty last. Among equals: the heaviest, and then the largest."""
         rows = np.flatnonzero((self.coverage.covered == (status == "covered")) | (status == "all"))
         if words.strip():
             rows = rows[having_words(self.sets.texts[rows], words)]
@@ -94,7 +94,8 @@ class CoverageReport:
             texts = self.sets.texts if column == "text" else self.tree.labels.names[self.coverage.category]
             keys = np.unique(np.array([text.casefold() for text in texts[rows]], object), return_inverse=True)[1]
         keys = keys if sort == column else -keys
-        return rows[np.lexsort((-self.coverage.set_sizes[rows], -self.sets.weights[rows], keys))]
+        sizes = self.coverage.set_sizes[rows]
+        return rows[np.lexsort((-sizes, -self.sets.weights[rows], keys, sizes == 0))]
 
     def lines(self, rows: Longs) -> list[Line]:
         """For a page of rows: reasons are too slow to work out for all."""

@@ -30,23 +30,23 @@ def treemap(tree: Tree, coverage: Coverage) -> dict[str, Any]:
     )
     shares = [part / whole if whole else None for part, whole in zip(earned, wanted, strict=True)]
     notes = ["Nothing is looked for here" if share is None else f"{share:.0%} covered" for share in shares]
+    levels = 2 if tree.children.sizes[ROOT] <= ROOMY else 1
     trace = {
         "type": "treemap",
         "ids": tiles.astype(str),
         "parents": np.where(tiles == ROOT, "", tree.parent[tiles].astype(str)),
-        "labels": [
-            "<br>".join(map(plain, wrap(name, 14, break_long_words=False))) for name in tree.labels.names[tiles]
-        ],
+        "labels": [_label(tree, node, levels) for node in tiles.tolist()],
         "values": tree.subtree_sums(tree.own.sizes)[tiles],
         "branchvalues": "total",
-        "maxdepth": 3 if tree.children.sizes[ROOT] <= ROOMY else 2,
+        "maxdepth": levels + 1,
         "hovertext": [f"{size:,} products<br>{note}" for size, note in zip(tree.sizes[tiles], notes, strict=True)],
         "hovertemplate": "<b>%{label}</b><br>%{hovertext}<extra></extra>",
         "textfont": {"color": "#17211f", "size": 12},
         "tiling": {"pad": 2},
         "marker": {"colors": list(map(_colour, shares)), "line": {"width": 1.5, "color": "#fff"}, "depthfade": False},
     }
-    return {"data": [trace], "layout": {"margin": {"l": 0, "r": 0, "t": 20, "b": 0}}}
+    layout = {"margin": {"l": 0, "r": 0, "t": 20, "b": 0}, "uniformtext": {"minsize": 11, "mode": "hide"}}
+    return {"data": [trace], "layout": layout}
 
 
 def by_frequency(coverage: Coverage) -> dict[str, Any]:
@@ -73,9 +73,15 @@ def by_frequency(coverage: Coverage) -> dict[str, Any]:
         "barmode": "stack",
         "legend": {"traceorder": "normal"},
         "xaxis": {"type": "category", "autorange": "reversed", "title": {"text": "Times searched"}},
-        "yaxis": {"tickformat": ".0%", "title": {"text": "Share of all demand"}},
+        "yaxis": {"tickformat": ".0%", "title": {"text": "Share of demand"}},
     }
     return {"data": data, "layout": layout}
+
+
+def _label(tree: Tree, node: int, levels: int) -> str:
+    """Wrapped to fit a tile, unless it first shows as the one-line heading of other tiles."""
+    name, heading = tree.labels.names[node], tree.depth[node] < levels and tree.children.sizes[node]
+    return "<br>".join(map(plain, [name] if heading else wrap(name, 14, break_long_words=False)))
 
 
 def _colour(share: float | None) -> str:

@@ -109,6 +109,9 @@ def cleaning(request: Request, project: Project) -> HttpResponse:
     current, curation = Preparation.pick(project.preparation), Curation(**project.curation)
     lists = {"stop_list": "\n".join(curation.stop_list), "synonyms": "\n".join(map(", ".join, curation.synonyms))}
     form = CleaningForm(request.POST or None, initial=asdict(current) | lists)
+    if word := request.GET.get("synonym"):  # a line is begun for it
+        form.initial["synonyms"] = f"{lists['synonyms']}\n{word}, ".lstrip()
+        form.fields["synonyms"].widget.attrs["autofocus"] = True
     if form.is_valid():
         stop_list, groups = (form.cleaned_data[name].splitlines() for name in lists)
         settings, synonyms = asdict(form.settings(current)), [group.split(",") for group in groups]

@@ -50,10 +50,11 @@ def test_lines_filter_by_status_and_sort_both_ways(api_viewer, live):
     def listed(**query):
         return api_viewer.get(url("api-coverage-lines", live, **query)).json()["results"]
 
-    assert [line["text"] for line in listed()] == list(SEARCHES)
+    assert [line["text"] for line in listed()] == sorted(SEARCHES, key=lambda text: text == "trampoline")
     assert {line["text"] for line in listed(status="covered")} == KINDS
     assert {line["text"] for line in listed(status="uncovered")} == SEARCHES.keys() - KINDS
     for sort in SORTS:
+        assert listed(sort=sort)[-1]["products"] == 0
         values = [line[sort.lstrip("-")] for line in listed(sort=sort) if line["products"]]
         values = [value["name"] if isinstance(value, dict) else value for value in values]
         assert values == sorted(values, reverse=sort.startswith("-"))

@@ -137,7 +137,7 @@ def test_the_buyers_report_lists_what_finds_nothing(as_viewer, api_viewer, shop)
     assert no_results(shop).share == pytest.approx(0.4)
     lines = as_viewer.get(at("no-results-csv", shop)).getvalue().decode("utf-8-sig").splitlines()
     assert [line.split(",")[0] for line in lines] == ["Search", "trampoline", "'=1+1 piano"]
-    assert "40.0% of demand" in as_viewer.get(at("no-results", shop)).text
+    assert "40.0% of all searching" in as_viewer.get(at("no-results", shop)).text
     assert api_viewer.get(at("api-no-results", shop)).data["results"][0] == {
         "text": "trampoline",
         "weight": 3,
