@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from django.contrib.auth.models import User
 from django.db import transaction
+from django.template.defaultfilters import pluralize
 
 from algorithms.arrays import objects
 from algorithms.diff import adopt, product_numbers
@@ -75,7 +76,7 @@ def carry_tree(
         carried = carry_over(tree, old.ids, problem.catalog, problem.sets, yardstick_of(project))
         tree, new = carried.tree, problem.catalog.take(carried.products)
         if len(new) or carried.retired:
-            summary += f": {len(new):,} new products placed, {len(carried.retired):,} retired"
+            summary += f": {len(new):,} new product{pluralize(len(new))} placed, {len(carried.retired):,} retired"
             changes = ProductChanges(
                 objects(new.ids),
                 objects(new.titles),

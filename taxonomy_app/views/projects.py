@@ -152,11 +152,14 @@ def build(request: Request, project: Project) -> HttpResponse:
         return redirect(start_build(project, request.user, settings.settings(defaults), **form.cleaned_data))
     listed = {"algorithm", "effort"}.union(*BUILD_SECTIONS.values())
     sections = BUILD_SECTIONS | {"Other": [name for name in settings.fields if name not in listed]}
+    facts = dataset_of(project).facts
+    from_searches = facts["with_results"] and request.GET.get("algorithm") != "attribute"
     context = {
         "form": form,
         "settings": settings,
         "sections": {title: [settings[name] for name in names] for title, names in sections.items()},
-        "facts": dataset_of(project).facts,
+        "shown": ("From searches" if from_searches else "From attributes", "Shape"),
+        "facts": facts,
         "source": results_source(project),
     }
     return render(request, "projects/build.html", context)

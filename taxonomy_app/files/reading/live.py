@@ -46,7 +46,9 @@ def live_tree(catalog: Catalog, outline: Outline | None = None, set_aside: Seque
     homes = tree.homes.sizes
     given = catalog.origin.branch_bounds if catalog.origin else catalog.branch_bounds
     if several := int((homes > 1).sum()):
-        notes.append(f"Products in several branches: {several:,}. A new tree may give each as many.")
+        notes.append(
+            f"Products in several branches: {several:,}. In a new tree, each may sit in as many as it does now."
+        )
     if homeless := len(tree.own[ROOT]):
         notes.append(f"Products in no category: {homeless:,}.")
     bounds = np.where(homes > 1, np.maximum(given, homes), given).astype(np.int32)
