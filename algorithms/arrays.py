@@ -26,7 +26,9 @@ def objects(items: Iterable[Any]) -> Objects:
 
 
 def offsets_of(sizes: ArrayLike) -> Longs:
-    return np.concatenate(([0], np.cumsum(sizes, dtype=np.int64)))
+    offsets = np.zeros(np.size(sizes) + 1, np.int64)
+    offsets[1:] = sizes
+    return np.cumsum(offsets, out=offsets)
 
 
 def require_amounts(values: Floats, what: str) -> None:

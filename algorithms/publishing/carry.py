@@ -120,7 +120,7 @@ def _by_likeness(tree: Tree, clues: Clues, new: Ints, branches: Ints, coverage: 
     old = np.flatnonzero(tree.homes.sizes)
     if not len(old):
         return branches, np.zeros(len(new)), branches[:, None]
-    neighbours, cosines = nearest(clues.vectors[new], clues.vectors[old], NEIGHBOURS)
+    neighbours, cosines = nearest(clues.vectors[new], clues.vectors, NEIGHBOURS, among=old)
     homes = np.where(cosines > 0, tree.homes.firsts()[old[neighbours]], branches[:, None])
     branch_of = tree.nearest(flags_of(coverage.category[coverage.covered], len(tree)))
     cosines = cosines * ((branch_of[homes] == branches[:, None]) | (branches[:, None] == ROOT))

@@ -16,7 +16,8 @@ from algorithms.catalog import Attribute, Catalog
 from algorithms.compiled import kernel
 from algorithms.problem import Problem
 from algorithms.publishing import wording
-from algorithms.publishing.words import Words, unit_rows, weighted_by_rarity
+from algorithms.publishing.vectors import side_by_side, trait_vectors
+from algorithms.publishing.words import Words
 from algorithms.remembered import remembered
 from algorithms.rules import Rule, attribute_label, names_a_kind, names_an_audience, rule_name
 from algorithms.tree import Tree
@@ -67,7 +68,7 @@ def _commonest(offsets: Longs, values: Ints, share: float) -> Ints:
 
 def singly(values: Ints | Longs) -> Rows:
     """Rows of one value each, and of none where it is negative."""
-    return Rows(np.arange(len(values) + 1), values.astype(np.int32)).keep(values >= 0)
+    return Rows(offsets_of(values >= 0), values[values >= 0].astype(np.int32, copy=False))
 
 
 def samples_of(tree: Tree) -> Rows:
@@ -103,12 +104,12 @@ class Clues:
     @cached_property
     def vectors(self) -> sparse.csr_array:
         """Products by their title words, kind, attribute values and searches, in rows of length 1."""
-        blocks = [_block([self.searches], 0.4)]
+        blocks = [(self.searches, 0.4)]
         if self.attributes:
-            blocks.append(_block([singly(facet.of_product) for facet in self.attributes], 0.6))
+            blocks.append((side_by_side([facet.of_product for facet in self.attributes]), 0.6))
         if self.titled:
-            blocks += [_block([self.words.of_text], 1), _block([singly(self.kind.of_product)], 0.6)]
-        return unit_rows(sparse.hstack(blocks, format="csr"))
+            blocks += [(self.words.of_text, 1), (singly(self.kind.of_product), 0.6)]
+        return trait_vectors(blocks)
 
     def terms(self, products: Ints) -> sparse.csr_array:
         """These products by their words and, where there are no titles, by the searches that they share."""
@@ -223,11 +224,6 @@ class Clues:
 @remembered
 def _title_words(catalog: Catalog) -> Words:
     return Words.of(catalog.packed_titles)
-
-
-def _block(parts: list[Rows], length: float) -> sparse.csr_array:
-    matrices = [rows.matrix(rows.values.max(initial=0) + 1, np.float32) for rows in parts]
-    return unit_rows(weighted_by_rarity(sparse.hstack(matrices, format="csr"))) * np.float32(length)
 
 
 def _telling(names: Iterable[str]) -> Flags:

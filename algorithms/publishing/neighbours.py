@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from algorithms.arrays import Floats, Ints, Longs
+from algorithms.arrays import Flags, Floats, Ints, Longs, offsets_of
 from algorithms.compiled import lean_kernel, lean_step
 
 Singles = NDArray[np.float32]
@@ -14,13 +14,22 @@ BATCH = 64  # rows that the processor compares side by side
 COMPARISONS = 50_000_000  # in all; past this, only some of the rows that share a common column are compared
 
 
-def nearest(asked: sparse.csr_array, known: sparse.csr_array, count: int) -> tuple[Ints, Singles]:
-    """Per row of `asked`, the `count` rows of `known` with the largest dot products, and those. Zero means none."""
+def nearest(
+    asked: sparse.csr_array, known: sparse.csr_array, count: int, among: Ints | Longs | None = None
+) -> tuple[Ints, Singles]:
+    """Per row of `asked`, the `count` rows of `known` with the largest dot products, and those. Zero means none.
+
+    With `among`, it is as if `known` were `known[among]`, but no copy is made.
+    """
+    among = np.asarray(np.arange(known.shape[0]) if among is None else among, np.int32)
     reach = int(np.clip(COMPARISONS // max(asked.nnz, 1), 20, 1000))
     rows, dots = np.zeros((asked.shape[0], count), np.int32), np.zeros((asked.shape[0], count), np.float32)
     dense = np.zeros((BATCH * np.diff(asked.indptr).max(initial=0) + 1, BATCH), np.float32)
     block = np.zeros(asked.shape[1], np.int32), dense, np.zeros(BATCH, np.float32), np.zeros(BATCH, np.float32)
-    _nearest(_parts(asked), _parts(asked.tocsc()), _parts(known), _parts(known.tocsc()), reach, block, rows, dots)
+    askers, held = _parts(asked.tocsc()), _parts(known)
+    _nearest(
+        _parts(asked), askers, held, among, _holders(held, among, np.diff(askers[0]) > 0, reach), block, rows, dots
+    )
     return rows, dots
 
 
@@ -39,13 +48,50 @@ def _parts(matrix: sparse.csr_array | sparse.csc_array) -> Matrix:
     )
 
 
+def _holders(known: Matrix, among: Ints, asked_for: Flags, reach: int) -> tuple[Longs, Ints]:
+    """Per column that is asked for, up to `reach` of the rows that have it, evenly spread, as positions in `among`."""
+    counts = np.zeros(len(asked_for), np.int32)
+    _count(known, np.sort(among), counts)
+    strides = counts // reach + 1
+    offsets = offsets_of(-(-counts // strides) * asked_for)
+    holders = np.empty(offsets[-1], np.int32)
+    _sample(known, among, strides, np.where(asked_for, np.int32(0), counts), offsets.copy(), holders)
+    return offsets, holders
+
+
+@lean_kernel
+def _count(known: Matrix, among: Ints, counts: Ints) -> None:
+    offsets, columns, _ = known
+    for row in among:
+        for entry in range(offsets[row], offsets[row + 1]):
+            counts[columns[entry]] += 1
+
+
+@lean_kernel
+def _sample(known: Matrix, among: Ints, strides: Ints, to_skip: Ints, ends: Longs, holders: Ints) -> None:
+    offsets, columns, _ = known
+    for place in range(len(among)):
+        for column in columns[offsets[among[place]] : offsets[among[place] + 1]]:
+            if not to_skip[column]:
+                holders[ends[column]], to_skip[column] = place, strides[column]
+                ends[column] += 1
+            to_skip[column] -= 1
+
+
 @lean_kernel
 def _nearest(
-    asked: Matrix, askers: Matrix, known: Matrix, holders: Matrix, reach: int, block: Block, rows: Ints, dots: Singles
+    asked: Matrix,
+    askers: Matrix,
+    known: Matrix,
+    among: Ints,
+    holders: tuple[Longs, Ints],
+    block: Block,
+    rows: Ints,
+    dots: Singles,
 ) -> None:
     """Column by column, so that a known row is fetched once for a whole batch of the rows that ask for its column."""
     asker_offsets, asker_rows, _ = askers
-    holder_offsets, holder_rows, _ = holders
+    holder_offsets, holder_rows = holders
     slots, dense, sums, to_beat = block
     offsets, columns, values = known
     for column in range(len(asker_offsets) - 1):
@@ -55,9 +101,8 @@ def _nearest(
             _spread(asked, batch, slots, dense)
             for lane in range(len(batch)):
                 to_beat[lane] = dots[batch[lane], -1]
-            for holder in range(start, stop, (stop - start) // reach + 1):
-                other = holder_rows[holder]
-                for entry in range(offsets[other], offsets[other + 1]):
+            for other in holder_rows[start:stop]:
+                for entry in range(offsets[among[other]], offsets[among[other] + 1]):
                     slot, value = slots[columns[entry]], values[entry]
                     for lane in range(len(batch) if slot else 0):
                         sums[lane] += dense[slot, lane] * value

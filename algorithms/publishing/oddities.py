@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from algorithms.arrays import Flags, Floats, Ints, Rows
+from algorithms.arrays import Flags, Floats, Ints, Rows, flags_of
 from algorithms.publishing.clues import Clues, samples_of
 from algorithms.publishing.neighbours import nearest, vote
 from algorithms.publishing.words import unit_rows
@@ -39,14 +39,15 @@ def strays(tree: Tree, clues: Clues) -> Iterator[Strays]:
     suspect = (here <= FEW * listed.sizes[homes]) & (there >= np.maximum(3 * here, FEW * listed.sizes[better]))
     suspect &= ~_on_one_branch(tree, homes, better) & (listed.sizes[homes] >= SMALLEST)
     settled, homes, products, better = listed.keep(~suspect), homes[suspect], products[suspect], better[suspect]
-    vectors, centres = clues.vectors[products], _centres(samples_of(replace(tree, own=settled)), clues)
+    samples, compared = samples_of(replace(tree, own=settled)), flags_of(np.append(homes, better), len(tree))
+    vectors, centres = clues.vectors[products], _centres(samples.keep(compared[samples.owners()]), clues)
     groups = np.unique(homes.astype(np.int64) << 32 | kinds[products], return_inverse=True)[1]
     lead = _cosines(vectors, centres, better) - CLOSER * _cosines(vectors, centres, homes)
     odd = (np.bincount(groups, lead) > 0)[groups]
     if not odd.any():
         return
     homes, products, groups = homes[odd], products[odd], np.unique(groups[odd], return_inverse=True)[1]
-    neighbours, cosines = nearest(vectors[odd], clues.vectors[settled.values], 8)
+    neighbours, cosines = nearest(vectors[odd], clues.vectors, 8, among=settled.values)
     suggestions = vote(settled.owners()[neighbours], cosines)[0]
     for held in Rows.from_pairs(groups, np.arange(len(groups)), groups.max() + 1):
         home, suggestion = int(homes[held[0]]), int(np.bincount(suggestions[held]).argmax())

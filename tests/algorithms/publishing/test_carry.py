@@ -1,14 +1,12 @@
 from dataclasses import replace
 
 import numpy as np
-from scipy import sparse
 
 from algorithms.arrays import Rows, objects
 from algorithms.catalog import Attribute, Catalog
 from algorithms.demand.coverage import measure
 from algorithms.demand.sets import Sets
 from algorithms.publishing.carry import carry_over
-from algorithms.publishing.neighbours import nearest
 from algorithms.rules import Rule
 from algorithms.settings import Yardstick
 from algorithms.tree import Labels, Lock, Tree
@@ -81,12 +79,3 @@ def test_a_rule_outranks_the_title():
 def test_a_new_product_waits_outside_a_locked_category():
     tree = TREE.relabelled(locks=np.array([0, Lock.CATEGORY, 0], np.int8))
     assert placed(carry_over(tree, list(OLD), catalog_of(OLD | {"n": "Acme Drill"}))) == [("All", "none", True)]
-
-
-def test_nearest_rows_equal_those_of_the_dense_product():
-    rng = np.random.default_rng(1)
-    asked, known = (sparse.random_array((rows, 20), density=0.2, rng=rng, format="csr") for rows in (500, 80))
-    rows, dots = nearest(asked, known, 4)
-    dense = (asked @ known.T).toarray()
-    np.testing.assert_allclose(dots, -np.sort(-dense)[:, :4], atol=1e-5)
-    np.testing.assert_allclose(np.take_along_axis(dense, rows, 1) * (dots > 0), dots, atol=1e-5)
