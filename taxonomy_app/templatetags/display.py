@@ -36,10 +36,10 @@ def delta(change: float | None, kind: str = "percent", lower_is_better: bool = F
     if change is None:
         return ""
     size = abs(change) * (100 if kind == "percent" else 1)
-    if size < 1e-9:
-        return format_html('<span class="delta">{}</span>', "±0")
+    if size < 0.0005:
+        return format_html('<span class="delta">{}</span>', "±0" if size < 1e-9 else "≈0")
     if size < 0.005:
-        digits = f"{size:.3f}" if size >= 0.0005 else "<0.001"
+        digits = f"{size:.3f}"
     elif kind == "percent":
         digits = f"{size:.1f}" if size >= 0.1 else f"{size:.2f}"
     else:
