@@ -30,9 +30,9 @@ def environment(**variables):
 
 
 @contextmanager
-def started(command, env, **options):
+def started(command, env, cwd=CHECKOUT, **options):
     """A process, which is killed at the end together with its descendants."""
-    with psutil.Popen(command, env=env, cwd=CHECKOUT, text=True, **options) as process:
+    with psutil.Popen(command, env=env, cwd=cwd, text=True, **options) as process:
         try:
             yield process
         finally:

@@ -1,5 +1,8 @@
 import json
 import os
+import re
+import shlex
+import shutil
 import subprocess
 import sys
 from io import StringIO
@@ -10,7 +13,8 @@ import pytest
 from django.conf import settings
 from django.core.management import CommandError, call_command
 
-from tests.shop import catalog_csv, searches_csv
+from tests.processes import CHECKOUT
+from tests.shop import catalog_csv, catalog_rows, csv_of, searches_csv
 
 PAPERS = Path(settings.ASSETS_DIR) / "fixtures" / "papers"
 
@@ -32,6 +36,20 @@ def run(*arguments):
 def build_tree(*arguments):
     run("build_tree", "--out", "tree.json", *arguments)
     return json.loads(Path("tree.json").read_text(encoding="utf-8"))
+
+
+def test_the_manuals_commands_run_as_they_stand(folder, subtests):
+    (folder / "catalog.csv").rename("products.csv")
+    (folder / "queries.csv").rename("searches.csv")
+    (folder / "sales.csv").write_text(csv_of("id,sales", [(row[0], 3) for row in catalog_rows()]))
+    shutil.copytree(PAPERS, folder / "fixtures" / "papers")
+    manual = "".join(page.read_text("utf-8") for page in [CHECKOUT / "README.md", *CHECKOUT.glob("docs/*.md")])
+    commands = re.findall(r"(?m)^taxonomist ((?:build_tree|inspect_file) .*)", manual.replace("\\\n", ""))
+    assert commands
+    for command in commands:
+        with subtests.test(command):
+            printed = run(*shlex.split(command))
+            assert printed.get("records") or printed["products"]
 
 
 def test_inspect_file_prints_the_account_and_takes_corrections(folder):
