@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from algorithms.arrays import Objects, Rows, objects
+from algorithms.arrays import Ints, Objects, Rows, objects
 from algorithms.catalog import Catalog
 from algorithms.demand.coverage import Coverage
 from algorithms.demand.sets import Sets
@@ -79,6 +79,15 @@ class Export:
         outside = find_paths(self.baseline.diff.old, origin.paths).sizes == 0
         return origin.listed.keep(outside[origin.listed.values])
 
+    @cached_property
+    def placements(self) -> tuple[Rows, Ints]:
+        """The distinct sets of homes, and that of each product. The first are the single categories."""
+        homes, count = self.tree.homes, len(self.tree)
+        of_product, several = homes.firsts(), np.flatnonzero(homes.sizes > 1)
+        numbers: dict[tuple[int, ...], int] = {(category,): category for category in range(count)}
+        of_product[several] = [numbers.setdefault(tuple(held.tolist()), len(numbers)) for held in homes.take(several)]
+        return Rows.from_lists(list(numbers)), of_product
+
     def shop_ids(self) -> tuple[Objects, np.ndarray]:
         """The ids by which the shop knows its products, and the product of each."""
         ids, origin = objects(self.catalog.ids), self.catalog.origin
@@ -90,11 +99,13 @@ class Export:
 
     def memberships(self, categories: Iterable[str], aside: Iterable[str], separator: str) -> Objects:
         """Per product, one cell that lists its homes and what is kept aside, given how each of those is spelled."""
-        homes = self.tree.homes
-        cells = joined(homes.keep(homes.values != ROOT), objects(categories), separator)
+        homes, placement = self.placements
+        cells = joined(homes.keep(homes.values != ROOT), objects(categories), separator)[placement]
         texts = objects(aside)
         others = joined(self.kept_aside.keep(texts[self.kept_aside.values] != ""), texts, separator)
-        return np.where((cells != "") & (others != ""), cells + separator + others, cells + others)
+        both = (cells != "") & (others != "")
+        cells[both] += separator
+        return cells + others
 
 
 def joined(rows: Rows, texts: Objects, separator: str) -> Objects:

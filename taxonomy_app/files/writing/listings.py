@@ -1,11 +1,12 @@
 """The tables that several formats share: categories, products, coverage, and changes from the live tree."""
 
 from collections.abc import Iterable, Iterator
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
 
-from algorithms.arrays import Rows, objects
+from algorithms.arrays import Rows
 from algorithms.demand.coverage import members
 from algorithms.diff import Diff
 from algorithms.tree import ROOT
@@ -33,12 +34,13 @@ def products(export: Export) -> Listing:
     depth = int(export.tree.depth.max())
 
     def rows() -> Iterator[Cells]:
-        own, ids, titles = export.tree.own, list(export.catalog.ids), list(export.catalog.titles)
+        own, catalog = export.tree.own, export.catalog
+        named = zip(catalog.packed_ids.take(own.values), catalog.packed_titles.take(own.values), strict=True)
         for category, path in enumerate(export.paths):
             export.progress("Writing products", own.offsets[category] / len(own.values))
             place = (export.codes[category], " > ".join(path), *path, *[""] * (depth - len(path)))
-            for product in own[category].tolist():
-                yield ids[product], titles[product], *place
+            for product in islice(named, own.sizes[category]):
+                yield product + place
 
     levels = (f"level_{level + 1}" for level in range(depth))
     return Listing(("product_id", "title", "category_code", "path", *levels), rows())
@@ -90,7 +92,7 @@ def old_to_new(export: Export, diff: Diff) -> Listing:
 def additions(export: Export, diff: Diff) -> Listing:
     nodes, found = diff.joined
     nodes, found = nodes[nodes != ROOT], found[nodes != ROOT]
-    columns = (objects(export.catalog.ids)[found], export.codes[nodes], spelled_paths(export.paths)[nodes])
+    columns = (export.catalog.packed_ids.take(found), export.codes[nodes], spelled_paths(export.paths)[nodes])
     return Listing(("product_id", "new_code", "new_path"), zip(*columns, strict=True))
 
 
@@ -100,7 +102,7 @@ def removals(export: Export, diff: Diff) -> Listing:
     nodes = ended.owners()
     stays = np.where(diff.successor >= 0, spelled_paths(export.paths)[diff.successor], "")
     old = (diff.old.labels.codes, spelled_paths(category_paths(diff.old)), stays)
-    columns = (objects(export.catalog.ids)[ended.values], *(column[nodes] for column in old))
+    columns = (export.catalog.packed_ids.take(ended.values), *(column[nodes] for column in old))
     return Listing(("product_id", "old_code", "old_path", "now_at"), zip(*columns, strict=True))
 
 

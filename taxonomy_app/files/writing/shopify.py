@@ -1,6 +1,7 @@
 """Shopify has no tree. Each category becomes a tag, and a collection whose rule is that tag."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from itertools import groupby
 from operator import itemgetter
 
@@ -25,8 +26,9 @@ def shopify_parts(export: Export) -> Parts:
     tree = export.tree
     handle = objects(handles(tree, new_slugs(export, "shopify")))
     tags = TAG_PREFIX + handle
-    within = members(tree).transposed(tree.product_count)
-    tags_of = joined(within.keep(within.values != ROOT), tags, ", ")
+    homes, placement = export.placements
+    within = members(replace(tree, own=homes.transposed(len(tree)), product_count=len(homes))).transposed(len(homes))
+    tags_of = joined(within.keep(within.values != ROOT), tags, ", ")[placement]
     parents = np.where(tree.parent > ROOT, handle[tree.parent], "")
     rules = (
         (handle[node], tree.labels.names[node], parents[node], "Tag", "Equals", tags[node])

@@ -127,7 +127,6 @@ def magento_parts(export: Export) -> Parts:
 def write_algolia(file: IO[bytes], export: Export) -> None:
     """Partial updates. The menu widget splits on " > ", so in a name that gets no-break spaces."""
     paths = [[name.replace(" > ", "\xa0>\xa0") for name in path] for path in export.paths]
-    encoded: dict[bytes, str] = {}
 
     def levels_of(homes: np.ndarray) -> str:
         levels: dict[str, dict[str, None]] = {}
@@ -137,11 +136,9 @@ def write_algolia(file: IO[bytes], export: Export) -> None:
         found = {level: list(texts) if len(texts) > 1 else next(iter(texts)) for level, texts in levels.items()}
         return json.dumps(found, ensure_ascii=False)
 
+    (names, products), (homes, placement) = export.shop_ids(), export.placements
+    levels = objects(map(levels_of, homes))[placement[products]]
     file.write(b"[")
-    for place, (name, product) in enumerate(zip(*export.shop_ids(), strict=True)):
-        homes = export.tree.homes[product]
-        levels = encoded.get(homes.tobytes()) or encoded.setdefault(homes.tobytes(), levels_of(homes))
-        file.write(
-            f'{"," if place else ""}\n{{"objectID": {json.dumps(name)}, "hierarchicalCategories": {levels}}}'.encode()
-        )
+    for place, (name, held) in enumerate(zip(map(json.dumps, names), levels, strict=True)):
+        file.write(f'{"," if place else ""}\n{{"objectID": {name}, "hierarchicalCategories": {held}}}'.encode())
     file.write(b"\n]\n")

@@ -1,10 +1,8 @@
 """The two ways that CSV is written: safe to open in a spreadsheet, or exact, for another system to import."""
 
 import codecs
-import csv
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from io import StringIO
 from itertools import chain, islice
 from typing import Any
 
@@ -13,6 +11,7 @@ import numpy as np
 from algorithms.texts import Texts
 
 Cells = Sequence[Any]
+_CHUNK_ROWS = 1_000
 # Apostrophes that already stand before such text get one more, so that reading can always take one away.
 _FORMULA = re.compile(r"'*\s*[=+\-@]|[\t\r]")
 
@@ -27,26 +26,33 @@ def formulas_in(texts: Iterable[str]) -> list[str]:
 
 def spreadsheet_csv(header: Cells, rows: Iterable[Cells]) -> Iterator[bytes]:
     """Excel reads it as UTF-8, and an apostrophe keeps text such as =1+1 from being run. Numbers stay numbers."""
-    yield codecs.BOM_UTF8
-    for chunk in _chunks(header, rows):
-        # Most cells repeat and few are formulas, so each distinct one is looked at once.
-        texts = (cell for cell in set(chain.from_iterable(chunk)) if isinstance(cell, str))
-        if guarded := {text: f"'{text}" for text in filter(_FORMULA.match, texts)}:
-            chunk = [[guarded.get(cell, cell) for cell in row] for row in chunk]
-        yield _encoded(chunk, ",")
+    return chain([codecs.BOM_UTF8], _csv(header, rows, ",", guarded=True))
 
 
 def exact_csv(header: Cells, rows: Iterable[Cells], delimiter: str = ",") -> Iterator[bytes]:
-    return (_encoded(chunk, delimiter) for chunk in _chunks(header, rows))
+    return _csv(header, rows, delimiter, guarded=False)
 
 
-def _chunks(header: Cells, rows: Iterable[Cells]) -> Iterator[list[Cells]]:
-    remaining = chain([header], rows)
-    while chunk := list(islice(remaining, 5_000)):
-        yield chunk
+def _csv(header: Cells, rows: Iterable[Cells], delimiter: str, guarded: bool) -> Iterator[bytes]:
+    """What `csv.writer` writes. That looks at every character of every cell, but most cells here are repeats."""
+    remaining, spellings = chain([header], rows), _Spellings(delimiter, guarded)
+    spell = spellings.__getitem__
+    while lines := [delimiter.join(map(spell, row)) or '""' for row in islice(remaining, _CHUNK_ROWS)]:
+        spellings.clear()
+        yield "\r\n".join([*lines, ""]).encode()
 
 
-def _encoded(rows: list[Cells], delimiter: str) -> bytes:
-    text = StringIO()
-    csv.writer(text, delimiter=delimiter).writerows(rows)
-    return text.getvalue().encode()
+class _Spellings(dict[Any, str]):
+    """Each cell as it stands in the file. Numbers are not kept, since 1 and 1.0 would be one key."""
+
+    def __init__(self, delimiter: str, guarded: bool) -> None:
+        self.delimiter, self.guarded = delimiter, guarded
+
+    def __missing__(self, cell: Any) -> str:
+        if not isinstance(cell, str):
+            return "" if cell is None else str(cell)
+        text = f"'{cell}" if self.guarded and _FORMULA.match(cell) else cell
+        if self.delimiter in text or '"' in text or "\n" in text or "\r" in text:
+            text = '"' + text.replace('"', '""') + '"'
+        self[cell] = text
+        return text
