@@ -8,12 +8,13 @@ category is also fitted at several depths.
 from collections.abc import Iterable, Iterator
 from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property
+from itertools import chain
 
 import numpy as np
 
 from algorithms.arrays import Flags, Ints, Longs
 from algorithms.demand.coverage import measure, overlaps
-from algorithms.demand.explain import count_of, fewest_moves
+from algorithms.demand.explain import NEAR_MISS, count_of, fewest_moves
 from algorithms.demand.search.nearby import nearby_plan
 from algorithms.demand.sets import Sets
 from algorithms.demand.similarity import CoverTest
@@ -72,11 +73,11 @@ class Attempts:
     limits: list[str] = field(default_factory=list)  # those that stood in the way
 
     def __iter__(self) -> Iterator[Live]:
-        yield from self._allowed(self._adjusted())
+        yield from self._allowed(self._adjusted(NEAR_MISS))
         searched = list(self._allowed(self._searched()))
         yield from searched
         if not searched or (self.bounds > 1).any():
-            yield from self._allowed(self._gathered())
+            yield from self._allowed(chain(self._adjusted(0.5), self._gathered()))
 
     @cached_property
     def shared(self) -> Longs:
@@ -86,16 +87,17 @@ class Attempts:
     def bounds(self) -> Ints:
         return self.live.problem.catalog.bounds(self.settings.max_branches)
 
-    def _adjusted(self) -> Iterator[Tree]:
+    def _adjusted(self, share: float) -> Iterator[Tree]:
+        """The nearest category, if no more than this share of the set has to move."""
         tree, size = self.live.tree, len(self.asked.products[0])
         moves = np.add(*fewest_moves(CoverTest.of(self.asked, self.settings), size, self.shared, tree.sizes))
-        if len(near := np.flatnonzero((moves <= size / 2) & ~tree.frozen & (tree.depth > 0))):
+        if len(near := np.flatnonzero((moves <= max(1, share * size)) & ~tree.frozen & (tree.depth > 0))):
             yield from self._fitted(tree, int(near[np.argmin(moves[near])]))
 
     def _searched(self) -> Iterator[Tree]:
         tree, settings = self.live.tree, self.settings
         if around := Neighbourhood.around(self.live, self.asked, self.shared, settings.max_depth or 0):
-            plan = nearby_plan(tree, around.sets, around.pool, settings, around.levels)
+            plan = nearby_plan(around.part.start, around.part.sets, around.part.pool, settings, around.levels)
             yield followed(tree, plan, around, settings, self.first_id)
 
     def _gathered(self) -> Iterator[Tree]:

@@ -9,40 +9,31 @@ from typing import NamedTuple
 
 import numpy as np
 
-from algorithms.arrays import Flags, Ints, Longs, flags_of, positions_in
+from algorithms.arrays import Flags, Ints, Longs, Rows, flags_of, objects, positions_in
 from algorithms.demand.candidates import candidate_name
 from algorithms.demand.coverage import Coverage, from_overlaps, measure, members, overlaps
+from algorithms.demand.log import folded
 from algorithms.demand.sets import Sets, Source
 from algorithms.demand.similarity import CoverTest
 from algorithms.editing.fitting import Moves, applied
-from algorithms.editing.neighbourhood import Neighbourhood
+from algorithms.editing.neighbourhood import Neighbourhood, Part
 from algorithms.publishing.wording import tidy
 from algorithms.settings import BuildSettings, Yardstick
 from algorithms.tree import ROOT, Labels, Tree
 
 MOSTLY = 0.6  # a category moves in whole when this share of its products does
+BELONGS = 0.75  # a node goes under a category that holds this share of its products
 NOWHERE_NEAR = 2**40  # a size at which a category covers nothing
 
 
-class Plan(NamedTuple):
-    nodes: Tree  # the id of each is that of its category, which the tree may not have yet
-    coverage: Coverage  # of the neighbourhood's sets
-
-    @property
-    def covers(self) -> Longs:
-        """The sets that a node covers, the root aside."""
-        return np.flatnonzero(self.coverage.covered & (self.coverage.category != ROOT))
-
-
-def followed(tree: Tree, nodes: Tree, around: Neighbourhood, settings: BuildSettings, first_id: int) -> Tree:
-    """The categories that this adds have ids from `first_id`."""
-    today = measure(tree, around.sets, settings)
-    nodes = _without_windfalls(nodes, measure(nodes, around.sets, settings), today)
-    nodes = nodes.relabelled(ids=_ids(tree, nodes, around, today, measure(nodes, around.sets, settings), first_id))
-    nodes = _back_in_place(tree, Plan(nodes, measure(nodes, around.sets, settings)), around, settings)
-    plan = Plan(nodes, measure(nodes, around.sets, settings))
-    shaped = _reshaped(tree, nodes, around, settings)
-    return _named(applied(shaped, _moves(shaped, plan, around, today, settings)), around.sets, settings)
+def followed(tree: Tree, plan: Tree, around: Neighbourhood, settings: BuildSettings, first_id: int) -> Tree:
+    """The plan is over the neighbourhood's part. The categories that it adds get ids from `first_id`."""
+    sets, today = around.part.sets, measure(tree, around.sets, settings)
+    plan = _without_windfalls(plan, sets, measure(plan, sets, settings), today)
+    plan = plan.relabelled(ids=_ids(tree, len(plan), around, today, measure(plan, sets, settings), first_id))
+    plan = _back_in_place(tree, plan, sets, settings)
+    shaped = _reshaped(tree, plan, around, settings)
+    return _named(applied(shaped, _moves(shaped, plan, around.part, today, settings)), around.sets, settings)
 
 
 def name_for(tree: Tree, above: int, sets: Sets, row: int) -> str:
@@ -53,38 +44,42 @@ def name_for(tree: Tree, above: int, sets: Sets, row: int) -> str:
     return f"All {name}" if name.casefold() in taken else name
 
 
-def _without_windfalls(nodes: Tree, planned: Coverage, today: Coverage) -> Tree:
-    """Another set may take the place of each cover that is given up. Beyond that, the user asked for only one."""
-    lost = np.unique(today.category[today.covered & ~planned.covered])
-    gains = np.bincount(planned.category, planned.earned, len(nodes))
-    gains[planned.category[planned.covered & today.covered]] = 0
-    newcomers = np.argsort(-gains, kind="stable")[: np.count_nonzero(gains)]
-    return nodes.without(flags_of(newcomers[1 + len(lost) :], len(nodes)))
+def _without_windfalls(plan: Tree, sets: Sets, planned: Coverage, today: Coverage) -> Tree:
+    """The user asked for one more cover. Others may only take the place of those given up, one for one."""
+    lost = np.flatnonzero(today.covered & ~planned.covered)
+    freed = sets.products.among(flags_of(sets.products.take(lost).values, plan.product_count)).sizes
+    standing = flags_of(planned.category[planned.covered & today.covered], len(plan))
+    standing[planned.category[0]] = True
+    gains = np.bincount(planned.category, planned.earned * (freed > 0), len(plan)) * ~standing
+    successors = np.argsort(-gains, kind="stable")[: min(len(lost), np.count_nonzero(gains))]
+    return plan.without(~standing & ~flags_of(successors, len(plan)))
 
 
-def _ids(tree: Tree, nodes: Tree, around: Neighbourhood, today: Coverage, planned: Coverage, first_id: int) -> Longs:
+def _ids(tree: Tree, count: int, around: Neighbourhood, today: Coverage, planned: Coverage, first_id: int) -> Longs:
     """A node is the category that covers its set today, or one that nearly does and covers nothing. Else it is new."""
     idle = ~flags_of(today.category[today.covered], len(tree))
-    alike = today.covered | (idle[today.category] & (today.similarity >= MOSTLY))
+    namesake = objects(map(folded, around.sets.texts)) == objects(map(folded, tree.labels.names[today.category]))
+    alike = today.covered | (idle[today.category] & (namesake | (today.similarity >= MOSTLY)))
     rows = np.flatnonzero(planned.covered & alike & around.movable[today.category])
-    image = np.append(around.host, np.full(len(nodes) - 1, -1))
+    image = np.append(around.host, np.full(count - 1, -1))
     for row in rows[np.argsort(-today.weights[rows], kind="stable")].tolist():
         if image[planned.category[row]] < 0 and today.category[row] not in image:
             image[planned.category[row]] = today.category[row]
     return np.where(image < 0, first_id + np.cumsum(image < 0) - 1, tree.labels.ids[image])
 
 
-def _back_in_place(tree: Tree, plan: Plan, around: Neighbourhood, settings: BuildSettings) -> Tree:
+def _back_in_place(tree: Tree, plan: Tree, sets: Sets, yardstick: Yardstick) -> Tree:
     """The search moves nodes that it need not. Each goes back under its present parent if no cover suffers."""
-    nodes, rows = plan.nodes, plan.covers
-    image = tree.positions(nodes.labels.ids)
+    planned = measure(plan, sets, yardstick)
+    rows = np.flatnonzero(planned.covered)
+    image = tree.positions(plan.labels.ids)
     above = tree.nearest(flags_of(image[image >= 0], len(tree)))[tree.parent[image]]
-    present, parent = nodes.positions(tree.labels.ids[above]), nodes.parent.copy()
-    shared, sizes = overlaps(nodes, around.sets.products.take(rows)).toarray(), nodes.sizes
-    test, covering = CoverTest.of(around.sets, settings).take(rows), plan.coverage.category[rows]
+    present, parent = plan.positions(tree.labels.ids[above]), plan.parent.copy()
+    shared, sizes = overlaps(plan, sets.products.take(rows)).toarray(), plan.sizes
+    test, covering = CoverTest.of(sets, yardstick).take(rows), planned.category[rows]
 
     def path(node: int) -> Longs:
-        flags = np.zeros(len(nodes), np.int64)
+        flags = np.zeros(len(plan), np.int64)
         while node != ROOT:
             flags[node], node = 1, parent[node]
         return flags
@@ -95,18 +90,19 @@ def _back_in_place(tree: Tree, plan: Plan, around: Neighbourhood, settings: Buil
         slack = test.slack(now_shared[np.arange(len(rows)), covering], now_sizes[covering])
         if not change[node] and (slack >= 0).all():
             parent[node], shared, sizes = present[node], now_shared, now_sizes
-    return Tree.assemble(parent, nodes.own, nodes.product_count, nodes.labels)
+    return Tree.assemble(parent, plan.own, plan.product_count, plan.labels)
 
 
-def _reshaped(tree: Tree, nodes: Tree, around: Neighbourhood, settings: BuildSettings) -> Tree:
+def _reshaped(tree: Tree, plan: Tree, around: Neighbourhood, settings: BuildSettings) -> Tree:
     """The nodes' categories, nested as they are. The others stay in between, or follow their products to a new one."""
-    image = tree.positions(nodes.labels.ids)
-    planned, new_ids = flags_of(image[image >= 0], len(tree)), nodes.labels.ids[image < 0]
+    image = tree.positions(plan.labels.ids)
+    planned, new_ids = flags_of(image[image >= 0], len(tree)), plan.labels.ids[image < 0]
     image[image < 0] = len(tree) + np.arange(len(new_ids))
     region, parent = tree.nearest(planned), np.append(tree.parent, np.full_like(new_ids, -1))
     followers = around.movable & (tree.subtree_sums(planned) == 0) & (tree.sizes > 0)
-    shared = overlaps(tree, members(nodes).take(np.arange(1, len(nodes))))
-    for node, (category, anchor) in enumerate(zip(image[1:], image[nodes.parent[1:]], strict=True), 1):
+    contents = members(plan).take(np.arange(1, len(plan)))
+    shared = overlaps(tree, Rows(contents.offsets, around.part.products[contents.values]))
+    for node, (category, anchor) in enumerate(zip(image[1:], image[plan.parent[1:]], strict=True), 1):
         if category < len(tree) and region[tree.parent[category]] == anchor:
             continue
         held, parent[category] = shared[[node - 1]].toarray()[0], -1
@@ -118,50 +114,71 @@ def _reshaped(tree: Tree, nodes: Tree, around: Neighbourhood, settings: BuildSet
         shelves &= np.bincount(parent[parent >= 0], minlength=len(tree))[: len(tree)] < (
             settings.max_children or np.inf
         )
-        parent[category] = _shelf(tree, shelves, held, nodes.sizes[node], anchor)
+        parent[category] = _shelf(tree, shelves, held, plan.sizes[node], anchor)
     labels = tree.labels + replace(Labels.named([""] * len(new_ids)), ids=new_ids)
     return Tree.assemble(parent, tree.own.padded(len(parent)), tree.product_count, labels)
 
 
 def _shelf(tree: Tree, shelves: Flags, held: Ints, size: int, anchor: int) -> int:
-    """The lowest with most of a node's products. Else the anchor or, if that is full, the one with the most of them."""
-    if len(fitting := np.flatnonzero(shelves & (2 * held > size))):
+    """The lowest that a node belongs under. Else the anchor or, if that is full, the one that holds the most of it."""
+    if len(fitting := np.flatnonzero(shelves & (held >= BELONGS * size))):
         return int(fitting[-1])
     return int(np.argmax(np.where(shelves, held, -1))) if shelves.any() and not shelves[anchor] else anchor
 
 
-def _moves(tree: Tree, plan: Plan, around: Neighbourhood, today: Coverage, settings: BuildSettings) -> Moves:
-    """Send products towards their homes in the plan until each of its covers holds, as all do once all are there."""
-    image, rows, planned = tree.positions(plan.nodes.labels.ids), plan.covers, plan.coverage
+def _moves(tree: Tree, plan: Tree, part: Part, today: Coverage, yardstick: Yardstick) -> Moves:
+    """The products that must leave their homes. Those that few covers hold are the first to go."""
+    image, planned = tree.positions(plan.labels.ids), measure(plan, part.sets, yardstick)
     is_node = flags_of(image, len(tree))
-    region, source = tree.nearest(is_node), tree.homes.firsts()
-    goal = image[plan.nodes.homes.values]
-    products = around.pool[region[source[around.pool]] != goal[around.pool]]
-    products = products[np.lexsort((tree.path_sums(is_node)[source[products]], around.borrowed[products]))]
-    source, goal, numbers = source[products], goal[products], positions_in(products, tree.product_count)
-
-    def beneath(categories: Ints, above: Ints | int) -> Flags:
-        return (above <= categories) & (categories < tree.end[above])
+    region = tree.nearest(is_node)
+    homes, goal = tree.homes.take(part.products), image[plan.homes.values]
+    source = np.where((in_node := homes.among(region != region[image[ROOT]]).firsts()) >= 0, in_node, homes.firsts())
+    astray = part.pool[(region[source] != goal)[part.pool]]
+    astray = astray[np.lexsort((tree.path_sums(is_node)[source[astray]], part.borrowed[astray]))]
+    source, goal = source[astray], goal[astray]
 
     # A set that is new to the tree gets all of its products that no cover has to give up.
-    established = flags_of(image[planned.category[rows[today.covered[rows]]]], len(tree))
-    free = (tree.labels.names == "")[goal] & ~established[goal] & beneath(goal, region[source])
-    home = np.where(free & ~around.borrowed[products], goal, source)
-    test = CoverTest.of(around.sets, settings)
-    spare, unsettled = test.slack(planned.shared, planned.category_sizes), True
-    while unsettled:
-        unsettled = False
-        for row in rows[np.argsort(-image[planned.category[rows]], kind="stable")].tolist():
-            category = image[planned.category[row]]
-            due = beneath(goal, category)
-            off = np.flatnonzero(due != beneath(home, category))
-            wanted = np.isin(off, numbers[around.sets.products[row]], kind="table")
-            benefit = np.where(wanted, test.gain[row], -test.loss[row]) * np.where(due[off], 1, -1)
-            if (deficit := benefit.sum() - spare[row]) > 0:
-                sent = off[benefit > 0][: np.searchsorted(np.cumsum(benefit[benefit > 0]), deficit) + 1]
-                rising = ~due[sent] & beneath(category, goal[sent])  # only as far as it must
-                home[sent], unsettled = np.where(rising, tree.parent[category], goal[sent]), True
-    return Moves(*(column[home != source] for column in (products, source, home)))
+    established = flags_of(image[planned.category[planned.covered & today.covered]], len(tree))
+    free = ((tree.labels.names == "") & ~established)[goal] & _beneath(tree, goal, region[source])
+    home = np.where(free & ~part.borrowed[astray], goal, source)
+    rows, test = np.flatnonzero(planned.covered & (planned.category != ROOT)), CoverTest.of(part.sets, yardstick)
+    spare, wanted = (
+        test.slack(planned.shared, planned.category_sizes),
+        part.sets.products.renumbered(positions_in(astray, len(part.products))),
+    )
+    covers = [
+        _Cover(image[planned.category[row]], wanted[row], test.gain[row], test.loss[row], spare[row]) for row in rows
+    ]
+    covers.sort(key=lambda cover: -cover.category)
+    while sum(cover.mend(tree, home, goal) for cover in covers):
+        pass
+    return Moves(*(column[home != source] for column in (part.products[astray], source, home)))
+
+
+class _Cover(NamedTuple):
+    """One of the plan's. It holds once every product is at its goal, so sending them there always mends it."""
+
+    category: int
+    wanted: Ints
+    gain: int
+    loss: int
+    spare: int  # its slack in the plan
+
+    def mend(self, tree: Tree, home: Ints, goal: Ints) -> bool:
+        """Change the `home` of as few products as it takes, and say whether it took any."""
+        due = _beneath(tree, goal, self.category)
+        off = np.flatnonzero(due != _beneath(tree, home, self.category))
+        benefit = np.where(flags_of(self.wanted, len(home))[off], self.gain, -self.loss) * np.where(due[off], 1, -1)
+        if (deficit := benefit.sum() - self.spare) <= 0:
+            return False
+        sent = off[benefit > 0][: np.searchsorted(np.cumsum(benefit[benefit > 0]), deficit) + 1]
+        rising = ~due[sent] & _beneath(tree, self.category, goal[sent])  # and so need rise only one level
+        home[sent] = np.where(rising, tree.parent[self.category], goal[sent])
+        return True
+
+
+def _beneath(tree: Tree, categories: Ints | int, above: Ints | int) -> Flags:
+    return np.logical_and(above <= categories, categories < tree.end[above])
 
 
 def _named(tree: Tree, sets: Sets, yardstick: Yardstick) -> Tree:
