@@ -1,5 +1,6 @@
 """What runs in a worker's child processes. Where they are spawned, not forked, Django is not yet set up at import."""
 
+import gc
 import logging
 import multiprocessing
 import os
@@ -36,6 +37,7 @@ def call(function: str) -> None:
 
 
 def _become_child() -> None:
+    gc.freeze()  # or the collector would visit all the worker's objects, and so copy their memory
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the worker, which hands the job back
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
     Thread(target=_end_with_worker, daemon=True).start()
