@@ -103,6 +103,11 @@ class BuildSettings(Yardstick):
         None, "Algorithm", "By default from searches when there are any, else from attributes.", choices=ALGORITHMS
     )
     effort: str = setting("standard", "Effort", "More effort takes longer and finds a better tree.", choices=EFFORTS)
+    anticipate: bool = setting(
+        True,
+        "Prepare for unseen searches",
+        "Also make the categories that shoppers are likely to search for next, such as your other product types.",
+    )
     stay_close: float = setting(
         0.0,
         "Stay close to the live tree",

@@ -17,6 +17,7 @@ class Source(IntEnum):
     SEARCH = 0
     ATTRIBUTE = 1
     EXISTING = 2
+    FORECAST = 3
 
 
 @dataclass(frozen=True, eq=False)

@@ -26,7 +26,7 @@ from taxonomy_app.views.base import Request, form_page, page_of, project_view
 from taxonomy_app.views.forms import settings_form
 
 BUILD_SECTIONS = {
-    "From searches": ["stay_close", "attribute_share", "subdivide"],
+    "From searches": ["anticipate", "stay_close", "attribute_share", "subdivide"],
     "From attributes": ["top_levels", "metric"],
     "Shape": ["max_depth", "max_children", "min_products", "max_categories"],
     "Yardstick for this build": list(asdict(Yardstick())),

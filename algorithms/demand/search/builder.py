@@ -3,15 +3,18 @@
 import os
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
 from algorithms.arrays import Ints
 from algorithms.attributes.builders import subdivide
+from algorithms.demand.anticipation import Research, anticipate
 from algorithms.demand.coverage import measure
 from algorithms.demand.ctcr import ctcr_tree, worth_covering
 from algorithms.demand.search.pools import Search
 from algorithms.demand.search.twins import without_twins
+from algorithms.demand.sets import Sets
 from algorithms.problem import Built, Problem, Progress, silent
 from algorithms.publishing.finish import finish
 from algorithms.settings import BuildSettings
@@ -38,7 +41,8 @@ def build_demand(
         proven = bool(papers) and papers[0].optimal
         if not proven:
             trees.insert(0, _searched(search, frame, bounds, trees))
-    tree, score, before_limits = _best_finished(trees, problem, settings, progress)
+        research = None if settings.effort == "quick" or search.stopped else partial(_researched, search, frame, bounds)
+        tree, score, before_limits = _best_finished(trees, problem, settings, progress, research, int(not proven))
     if settings.subdivide:
         tree = subdivide(tree, problem, settings, progress)
     return Built(tree, optimal=score > (before_limits if proven else 1) - ROUNDING)
@@ -67,15 +71,32 @@ def _searched(search: Search, frame: Tree, bounds: Ints, starts: list[Tree]) -> 
     return tree
 
 
+def _researched(search: Search, frame: Tree, bounds: Ints, sets: Sets, start: Tree) -> Tree:
+    """A quick search for other sets. Its scores would mean nothing to the user."""
+    search.report("Preparing for unseen searches", 0)
+    settings = replace(search.settings, effort="quick")
+    again = Search(worth_covering(sets, len(bounds), settings), 0, settings, search.threads, silent)
+    return _searched(again, frame, bounds, [start])
+
+
 def _best_finished(
-    trees: list[Tree], problem: Problem, settings: BuildSettings, progress: Progress
+    trees: list[Tree],
+    problem: Problem,
+    settings: BuildSettings,
+    progress: Progress,
+    research: Research | None,
+    first_promised: int,
 ) -> tuple[Tree, float, float]:
-    """The best tree once finished, its score, and the best score before the shape limits. The first wins a tie."""
+    """The best tree once finished, its score, and the best score before the shape limits. The first wins a tie.
+
+    Preparing for unseen searches never takes the score below that of a tree from `first_promised` on.
+    """
     scores = [round(measure(tree, problem.sets, settings).score, 12) for tree in trees]
     best, reached = trees[0], -1.0
     for index in np.argsort(np.negative(scores), kind="stable").tolist():
         if scores[index] > reached + ROUNDING:
-            finished = finish(trees[index], problem, settings, progress)
+            floor = max(scores[first_promised:], default=0) - ROUNDING
+            finished = finish(*anticipate(trees[index], problem, settings, research, floor), settings, progress)
             if (score := measure(finished, problem.sets, settings).score) > reached:
                 best, reached = finished, score
     return best, reached, max(scores)

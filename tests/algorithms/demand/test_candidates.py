@@ -41,7 +41,7 @@ def test_existing_categories_with_products_are_candidates(problem):
 
 def test_each_source_gets_its_share_of_the_weight(problem):
     sets = with_candidates(problem, BuildSettings(attribute_share=0.2, stay_close=0.3)).sets
-    assert [sets.weights[sets.sources == source].sum() for source in Source] == pytest.approx([2.5, 1, 1.5])
+    assert [sets.weights[sets.sources == source].sum() for source in Source] == pytest.approx([2.5, 1, 1.5, 0])
 
 
 def test_without_a_share_or_a_source_the_problem_is_unchanged(problem):

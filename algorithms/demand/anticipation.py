@@ -1,0 +1,112 @@
+"""Making a tree that covers a log ready for the searches that `forecast` expects next."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+import numpy as np
+
+from algorithms.arrays import Flags, Ints, Longs, Rows
+from algorithms.demand.coverage import from_overlaps, measure, overlaps
+from algorithms.demand.forecast import Pattern, patterns
+from algorithms.demand.sets import Sets
+from algorithms.demand.similarity import CoverTest
+from algorithms.problem import Problem
+from algorithms.publishing.clues import NEARLY_ALL
+from algorithms.settings import BuildSettings, Yardstick
+from algorithms.tree import Labels, Tree
+
+MOST_LOST = 0.003  # of the uploaded demand
+BOLDNESS = 0.2  # what the expected demand weighs against the uploaded. Much less could not pay for a cover's slack
+PROTECTION = 0.05  # of the uploaded demand
+ATTEMPTS = 4
+MARGIN = 0.2  # of the way from the threshold to 1: a search will not find exactly what was expected
+BELONGING = 0.9  # the share of a category that must be in a set, for it to move under that set's category
+MOST_ADDED = 20  # subcategories that one pattern adds to a category, unless they are kinds of product
+
+Research = Callable[[Sets, Tree], Tree]  # searches for a tree that covers these sets, starting from this tree
+
+
+def anticipate(
+    tree: Tree, problem: Problem, settings: BuildSettings, research: Research | None, floor: float
+) -> tuple[Tree, Problem]:
+    """The tree with categories for expected searches, and the problem with their sets, by which to name them.
+
+    Only `research` moves products. It may cost MOST_LOST of the score, but not take it below `floor`.
+    """
+    expected = patterns(problem) if settings.anticipate else []
+    kinds = sum((pattern.sets for pattern in expected if pattern.of_kind), Sets.none())
+    if research and len(kinds):
+        tree = _rearranged(tree, problem.sets, kinds, settings, research, floor)
+    served = Sets.none()
+    for pattern in expected:
+        tree, covered = _refined(tree, pattern, settings)
+        served += pattern.sets.take(np.flatnonzero(covered))
+    if not len(served):
+        return tree, problem
+    # All together they weigh less than any search, so that a shape limit takes them first.
+    lightest = problem.sets.weights[problem.sets.weights > 0].min()
+    served = replace(served, weights=served.weights * lightest * 1e-3)
+    return tree, replace(problem, sets=problem.sets + served)
+
+
+def _rearranged(tree: Tree, sets: Sets, kinds: Sets, yardstick: Yardstick, research: Research, floor: float) -> Tree:
+    """Brands and colours take their products from every kind. The kinds get back what those searches can spare."""
+    before = measure(tree, sets, yardstick)
+    total, floor = before.weights.sum(), max(before.score - MOST_LOST, floor)
+    covered = sets.take(np.flatnonzero(before.covered))
+    threshold = yardstick.threshold + MARGIN * (1 - yardstick.threshold)
+    kinds = replace(kinds, weights=kinds.weights * BOLDNESS * total, thresholds=np.full(len(kinds), threshold))
+    weights = covered.weights.copy()
+    for _ in range(ATTEMPTS):
+        found = research(replace(covered, weights=weights) + kinds, tree)
+        after = measure(found, sets, yardstick)
+        if after.score >= floor:
+            return found
+        # The lightest of the searches that lost may go, and the others are protected from now on.
+        losses = (before.earned - after.earned)[before.covered] / total
+        order = np.argsort(losses, kind="stable")
+        weights[order[np.cumsum(losses[order].clip(min=0)) > before.score - floor]] += PROTECTION * total
+    return tree
+
+
+def _refined(tree: Tree, pattern: Pattern, settings: BuildSettings) -> tuple[Tree, Flags]:
+    """Add a category for each set that one can cover with no other category changing, and say which are covered.
+
+    It goes under the lowest category that holds enough of the set, and takes what belongs to the set from that one's
+    subcategories and own products.
+    """
+    sets, count = pattern.sets, len(pattern.sets)
+    shared, test = overlaps(tree, sets.products), CoverTest.of(sets, settings)
+    coverage = from_overlaps(shared, tree.sizes, sets, settings)
+    pairs = shared.tocoo()
+    rows, met, common = pairs.row, pairs.col, pairs.data.astype(np.int64)
+    hosts = np.zeros(count, np.int32)
+    enough = test.take(rows).slack(common, common) >= 0
+    np.maximum.at(hosts, rows[enough], met[enough])
+
+    adopted = (tree.parent[met] == hosts[rows]) & (common >= BELONGING * tree.sizes[met])
+    adopted &= tree.subtree_sums(tree.frozen)[met] == 0
+    rows, met, common = rows[adopted], met[adopted], common[adopted]
+    homes, row_of_entry = tree.own.owners(), sets.products.transposed(tree.product_count).firsts()[tree.own.values]
+    taken = (row_of_entry >= 0) & (hosts[row_of_entry] == homes)
+    loose = np.bincount(row_of_entry[taken], minlength=count)
+    gathered, sizes = (loose + np.bincount(rows, part, count).astype(np.int64) for part in (common, tree.sizes[met]))
+
+    added = ~coverage.covered & (test.slack(gathered, sizes) >= 0) & (sizes >= settings.min_products)
+    added &= ~tree.sealed[hosts] & (tree.sizes[hosts] > settings.page_size) & (sizes < NEARLY_ALL * tree.sizes[hosts])
+    if not pattern.of_kind:
+        added[added] = _ranks(hosts[added], sizes[added]) < MOST_ADDED
+    nodes = len(tree) + np.cumsum(added) - 1
+    parent = np.append(tree.parent, hosts[added])
+    parent[met[added[rows]]] = nodes[rows[added[rows]]]
+    own = Rows.from_pairs(
+        np.where(taken & added[row_of_entry], nodes[row_of_entry], homes), tree.own.values, len(parent)
+    )
+    labels = tree.labels + Labels.named([""] * int(added.sum()), tree.next_id)
+    return Tree.assemble(parent, own, tree.product_count, labels), coverage.covered | added
+
+
+def _ranks(groups: Ints, sizes: Longs) -> Longs:
+    """Each item's place in its group, the largest first."""
+    order = np.lexsort((-sizes, groups))
+    return (np.arange(len(order)) - groups[order].searchsorted(groups[order]))[np.argsort(order)]
