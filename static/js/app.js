@@ -79,6 +79,8 @@ document.addEventListener("change", ({ target }) => {
   if (target.closest("[data-autosubmit]")) target.form.requestSubmit();
 });
 
+for (const begun of document.querySelectorAll("textarea[autofocus]")) begun.selectionStart = begun.value.length;
+
 document.addEventListener("click", async ({ target }) => {
   const button = target.closest("[data-copy]");
   if (!button) return;

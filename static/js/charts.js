@@ -3,7 +3,7 @@
   const plotlyUrl = document.currentScript.dataset.plotly;
   const style = getComputedStyle(document.body);
   const colour = (name) => style.getPropertyValue(name).trim();
-  const axis = { gridcolor: colour("--line"), linecolor: colour("--line"), zeroline: false, automargin: true };
+  const axis = { gridcolor: colour("--line"), linecolor: colour("--line"), zeroline: false, automargin: true, ticklabelstandoff: 4 };
   const template = {
     layout: {
       font: { family: style.fontFamily, size: 12, color: colour("--muted") },

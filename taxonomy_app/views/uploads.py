@@ -28,6 +28,7 @@ HINTS = {
 }
 
 MOST_UNUSED_SHOWN = 5  # columns
+LAYOUT = ("encoding", "separator", "quoting", "header_row")  # a file that reads without one has no use for it
 ONLY_FOR = {
     "platform": [Kind.CATALOG],
     "date_order": [Kind.QUERIES],
@@ -160,6 +161,8 @@ def _format_form(kind: str, seen: Preview, chosen: Options) -> forms.Form:
             getattr(seen.options, name),
             CHOICES.get(name, dict(zip(seen.sheets, seen.sheets, strict=True))),
         )
+        if name in LAYOUT and seen.reading and not guess:
+            continue
         automatic = f"{choices.get(guess, guess)} (guessed)" if guess and not getattr(chosen, name) else "Automatic"
         if name == "header_row":
             widget = forms.NumberInput({"placeholder": automatic, "title": "-1 if the file has no header"})

@@ -207,3 +207,10 @@ def test_the_whole_tree_unfolds_and_enter_picks_a_target_before_it_moves(bench, 
     assert desk.head.number == 1
     page.keyboard.press("Enter")
     expect_edit(page, "Moved “Boots” under “Camping”")
+
+
+def test_enter_opens_the_first_category_found(bench):
+    bench.get_by_label("Find a category").fill("sand")
+    expect(bench.get_by_role("treeitem")).to_have_count(1)
+    bench.keyboard.press("Enter")
+    expect(bench.locator("#category-name")).to_have_text("Sandals")

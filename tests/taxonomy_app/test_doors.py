@@ -101,7 +101,7 @@ def test_a_misspelt_setting_is_refused_by_name(project, api_editor):
         ((0.021,), "delta-good", "+2.1 pts"),
         ((-0.0004,), "delta-bad", "−0.04 pts"),
         ((-0.25, "number", True), "delta-good", "−0.25"),
-        ((1e-4, "number", True), "delta-bad", "+&lt;0.001"),
+        ((1e-4, "number", True), "delta", "≈0"),
         ((0.0,), "delta", "±0"),
     ],
 )

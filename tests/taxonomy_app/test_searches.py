@@ -153,3 +153,15 @@ def test_the_api_changes_one_cleaning_setting_and_keeps_the_rest(api_editor, sho
     assert (cleaning["settings"]["min_count"], cleaning["stop_list"]) == (10, ["cedar"])
     removed = {step["step"]: step["searches"] for step in cleaning["steps"] if step["searches"]}
     assert removed == {"stop-list": 1, "rare": 2, "narrow": 2}
+
+
+def test_a_search_with_no_results_begins_a_line_of_synonyms(as_editor, shop):
+    link = at("cleaning", shop, "?synonym=trampoline")
+    assert link in as_editor.get(at("search", shop, "?text=trampoline")).text
+    assert as_editor.get(link).context["form"]["synonyms"].value() == "trampoline, "
+
+
+def test_a_log_that_mostly_finds_nothing_is_pointed_out(as_viewer, shop):
+    assert "Most searches find nothing" not in as_viewer.get(at("baseline", shop)).text
+    imported(shop, "queries", searches_csv({"boots": 10, "laptops": 90}))
+    assert "Most searches find nothing" in as_viewer.get(at("baseline", shop)).text

@@ -249,3 +249,10 @@ def test_an_empty_file_is_refused_by_name(as_editor, project):
     response = as_editor.post(reverse("uploads", args=[project.pk]), posted)
     assert "export.csv is empty" in response.text
     assert not project.uploads.exists()
+
+
+def test_only_a_text_table_is_asked_about_its_separator(as_editor, project):
+    table = send(as_editor, project, "catalog", catalog_csv())
+    records = send(as_editor, project, "catalog", '[{"id": 1, "title": "Oak desk"}]', name="export.json")
+    assert "Column separator" in as_editor.get(at("upload-reading", table)).text
+    assert "Column separator" not in as_editor.get(at("upload-reading", records)).text

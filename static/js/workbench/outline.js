@@ -79,6 +79,14 @@ outline.addEventListener("click", ({ target, detail: clicks }) => {
   }
 });
 
+document.getElementById("find").addEventListener("keydown", (event) => {
+  const first = rows().at(0);
+  if (!first || event.isComposing || !["ArrowDown", "Enter"].includes(event.key)) return;
+  event.preventDefault();
+  first.focus();
+  if (event.key === "Enter") activate(first);
+});
+
 // One row at a time is in the tab order.
 outline.addEventListener("focusin", ({ target }) => {
   if (!target.matches(".branch")) return;
