@@ -27,7 +27,7 @@ UNSTEERED = ("existing", "attribute", "attribute-exact", "gencat", "c45")
 class Plan:
     algorithms: Sequence[str]
     thresholds: Sequence[float] = THRESHOLDS
-    splits: int = 3  # how often the searches are halved at random, to build on one half and score on the other
+    splits: int = 3  # rounds of building on a part of the searches: a random half, and a short log
 
 
 @dataclass(frozen=True)
@@ -48,6 +48,7 @@ class Outcome:
     cohesiveness_by_size: float | None = None
     train: float | None = None
     test: float | None = None
+    from_short_log: float | None = None
     by_threshold: Sequence[float] = ()  # coverage at each of the plan's thresholds
 
 
@@ -59,7 +60,7 @@ class Cohesiveness(NamedTuple):
 
 
 def evaluate(problem: Problem, settings: BuildSettings, plan: Plan, progress: Progress = silent) -> list[Outcome]:
-    """Run each algorithm at the settings' threshold, at each of the plan's, and on halves of the searches."""
+    """Run each algorithm at the settings' threshold, at each of the plan's, and on parts of the searches."""
     if not len(problem.sets.products.values):
         raise Refused("Algorithms are compared on searches that have results. Upload searches first.")
     titles, outcomes = title_vectors(problem.catalog.titles), []
@@ -75,6 +76,17 @@ def halves(sets: Sets, rng: np.random.Generator) -> tuple[Sets, Sets]:
     """The sets that have products, split at random into two of equal number."""
     one, other = np.array_split(rng.permutation(np.flatnonzero(sets.products.sizes)), 2)
     return sets.take(np.sort(one)), sets.take(np.sort(other))
+
+
+def short_log(sets: Sets, rng: np.random.Generator) -> Sets:
+    """A sample of the demand, with one draw per distinct search. It has the popular searches, and misses many others.
+
+    So the whole demand stands to it as the next quarter does to a real log: part repeated, and part new.
+    """
+    rows = np.flatnonzero(sets.products.sizes)
+    weights = sets.weights[rows] if sets.weights[rows].any() else np.ones(len(rows))
+    counts = rng.multinomial(len(rows), weights / weights.sum())
+    return replace(sets.take(rows[counts > 0]), weights=counts[counts > 0].astype(np.float64))
 
 
 def cohesiveness(tree: Tree, titles: sparse.csr_array) -> Cohesiveness:
@@ -107,7 +119,7 @@ class _Trial:
         tree = self.built.tree
         metrics, alike = measure_tree(tree, self.problem, self.settings), cohesiveness(tree, titles)
         by_threshold = [self._score_at(threshold) for threshold in self.plan.thresholds]
-        train, test = self._held_out()
+        train, test, from_short_log = self._held_out()
         return Outcome(
             self.algorithm,
             coverage=metrics.coverage,
@@ -122,6 +134,7 @@ class _Trial:
             cohesiveness_by_size=alike.by_size,
             train=train,
             test=test,
+            from_short_log=from_short_log,
             by_threshold=by_threshold,
         )
 
@@ -130,18 +143,18 @@ class _Trial:
         settings, sets = replace(self.settings, threshold=threshold), self.problem.sets
         return measure(self._tree(sets, settings), sets, settings).score
 
-    def _held_out(self) -> tuple[float | None, float | None]:
+    def _held_out(self) -> list[float] | list[None]:
         if not self.plan.splits or np.count_nonzero(self.problem.sets.products.sizes) < 2:
-            return None, None
-        rng = np.random.default_rng(self.settings.seed)  # every algorithm gets the same halves
-        scores = []
+            return [None] * 3
+        rng = np.random.default_rng(self.settings.seed)  # every algorithm gets the same parts
+        sets, scores = self.problem.sets, []
         for split in range(self.plan.splits):
             self._announce(f"held-out searches, round {split + 1} of {self.plan.splits}")
-            parts = halves(self.problem.sets, rng)
-            tree = self._tree(parts[0], self.settings)
-            scores.append([measure(tree, part, self.settings).score for part in parts])
-        train, test = np.mean(scores, axis=0).tolist()
-        return train, test
+            train, test = halves(sets, rng)
+            from_half, from_log = (self._tree(part, self.settings) for part in (train, short_log(sets, rng)))
+            trials = (from_half, train), (from_half, test), (from_log, sets)
+            scores.append([measure(tree, part, self.settings).score for tree, part in trials])
+        return np.mean(scores, axis=0).tolist()
 
     def _tree(self, sets: Sets, settings: BuildSettings) -> Tree:
         if self.algorithm in UNSTEERED or (sets is self.problem.sets and settings == self.settings):

@@ -29,7 +29,7 @@ class EvaluationPlanSerializer(serializers.Serializer):
         min_value=0,
         max_value=MOST_SPLITS,
         default=Plan.splits,
-        help_text="How often to build on a random half of the searches, and score on the other.",
+        help_text="How often to build on a random half of the searches, and on a small sample of the demand.",
     )
 
 
@@ -52,6 +52,9 @@ class AlgorithmOutcomeSerializer(serializers.Serializer):
     cohesiveness_by_size = serializers.FloatField(allow_null=True)
     train = serializers.FloatField(allow_null=True, help_text="Coverage of the half that it was built from.")
     test = serializers.FloatField(allow_null=True, help_text="Coverage of the other half.")
+    from_short_log = serializers.FloatField(
+        allow_null=True, help_text="Coverage of all the searches, by a tree built from a small sample of the demand."
+    )
     by_threshold = serializers.ListField(child=serializers.FloatField(), help_text="Coverage at the plan’s thresholds.")
 
 

@@ -27,7 +27,7 @@ class PlanForm(forms.Form):
         min_value=0,
         max_value=MOST_SPLITS,
         initial=Plan.splits,
-        help_text="Each builds on a random half of the searches, and scores on the other half.",
+        help_text="Each builds on a random half of the searches, and on a short log.",
     )
     sweep = forms.BooleanField(label="Try thresholds from 0.5 to 1", initial=True, required=False)
 

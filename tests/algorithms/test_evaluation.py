@@ -7,7 +7,7 @@ from scipy import sparse
 
 from algorithms.demand.sets import Sets
 from algorithms.errors import Refused
-from algorithms.evaluation import Plan, cohesiveness, evaluate, halves
+from algorithms.evaluation import Plan, cohesiveness, evaluate, halves, short_log
 from algorithms.settings import BuildSettings
 from algorithms.tree import Tree
 from tests.oracles import members, problem_of, random_tree, shirts
@@ -33,6 +33,14 @@ def test_halves_share_no_search_and_leave_out_those_without_results():
     assert sorted([*train.texts, *test.texts]) == ["a", "b", "c", "d"]
 
 
+def test_a_short_log_has_the_popular_searches_and_misses_rare_ones():
+    results = {letter: (letter, 1) for letter in "abcdefgh"} | {"popular": ("z", 8), "none": ("", 100)}
+    log = short_log(problem_of(results).sets, np.random.default_rng(0))
+    assert log.weights.sum() == 9
+    assert log.texts[log.weights.argmax()] == "popular"
+    assert set(log.texts) < set(results) - {"none"}
+
+
 def test_each_threshold_gets_a_tree_of_its_own():
     problem = replace(shirts(), existing=Tree.flat(9))
     ctcr, existing = evaluate(problem, BuildSettings(), Plan(["ctcr", "existing"], [0.6, 0.8, 1], splits=0))
@@ -45,6 +53,7 @@ def test_held_out_searches_are_not_seen_by_the_builder():
     problem = problem_of({letter: (letter + letter.upper(), 1) for letter in "abcdefgh"})
     [outcome] = evaluate(problem, BuildSettings(), Plan(["ctcr"], []))
     assert (outcome.train, outcome.test) == (1, 0)
+    assert 0 < outcome.from_short_log < 1
 
 
 def test_an_algorithm_that_cannot_run_says_why_and_the_others_go_on():
