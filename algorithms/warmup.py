@@ -11,6 +11,7 @@ from algorithms.catalog import Attribute, Catalog
 from algorithms.demand.sets import Sets
 from algorithms.editing.cover import cover
 from algorithms.editing.live import Live
+from algorithms.editing.reshaping import gathered
 from algorithms.problem import Problem
 from algorithms.publishing.carry import carry_over
 from algorithms.publishing.clustering import cluster
@@ -38,8 +39,10 @@ def _builder(algorithm: str) -> Callable[[Problem], object]:
 
 
 def _cover(shop: Problem) -> object:
-    live = Live.of(Tree.flat(len(shop.catalog)), shop, Yardstick())
-    return cover(live, shop.sets.take(np.array([0])), BuildSettings(), first_id=2)
+    """A near miss, since any other search is left to the builder's loops."""
+    tree = gathered(Tree.flat(len(shop.catalog)), ROOT, shop.sets.products[0][:24], "Red", 2)
+    live = Live.of(tree, shop, Yardstick())
+    return cover(live, shop.sets.take(np.array([0])), BuildSettings(), first_id=3)
 
 
 def _rebuild(shop: Problem) -> object:

@@ -56,7 +56,7 @@ class OverrideSerializer(AskedSerializer):
 
 
 class AdjustmentSerializer(serializers.Serializer):
-    """A change, for one run only, to one `search` or else to all those `containing` some words."""
+    """A change, for re-runs only, to one `search` or else to all those `containing` some words."""
 
     search = field_for(str | None, required=False)
     source = field_for(SourceName, required=False)  # type: ignore[assignment]

@@ -30,6 +30,7 @@ class Swap:
     links: tuple[str, ...] = ()  # the names of the category's new children
     exceeds: tuple[str, ...] = ()  # the shape limits that it would pass, as sentences
     refusal: str = ""
+    sizes: tuple[int, ...] = ()  # of those children
 
 
 def preview_rebuilds(
@@ -81,7 +82,11 @@ class _Previewer:
             return Swap(attribute, refusal=str(refusal))
         links = tuple(rebuilt.labels.names[rebuilt.parent == ROOT])
         passed = limits_passed(rebuilt, self.settings, whole.depth[branch.category], len(whole) - len(branch.span))
-        return Swap(attribute, self._metrics(rebuilt), links, tuple(excess.text for excess in passed.values()))
+        exceeds, sizes = (
+            tuple(excess.text for excess in passed.values()),
+            tuple(rebuilt.sizes[rebuilt.parent == ROOT].tolist()),
+        )
+        return Swap(attribute, self._metrics(rebuilt), links, exceeds, sizes=sizes)
 
     def _costs(self, tree: Tree) -> Floats:
         return total_costs(tree, self.traffic, self.link_costs, self.settings.page_size)

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from algorithms.arrays import Ints, Longs
+from algorithms.arrays import Flags, Ints, Longs, flags_of
 from algorithms.demand.conflicts import Leeway
 from algorithms.demand.coverage import Coverage, from_overlaps, overlaps
 from algorithms.demand.sets import Sets
@@ -51,6 +51,7 @@ def explain(
     shared = overlaps(tree, asked.products)
     closest = from_overlaps(shared, tree.sizes, asked, yardstick)
     tests = CoverTest.of(asked, yardstick)
+    idle = ~flags_of(coverage.category[coverage.covered], len(tree))
     reasons = []
     for row, rivals in enumerate(_rivals(tree, sets, coverage, asked, yardstick, bounds)):
         size, common, node = int(closest.set_sizes[row]), int(closest.shared[row]), int(closest.category[row])
@@ -59,7 +60,8 @@ def explain(
         text = f"Covered by “{tree.labels.names[node]}”."
         if not closest.covered[row]:
             entries = slice(*shared.indptr[row : row + 2])
-            kind, text = _cause(tree, size, shared.indices[entries], shared.data[entries], tests.take([row]), rivals)
+            met = shared.indices[entries], shared.data[entries]
+            kind, text = _cause(tree, size, *met, tests.take([row]), rivals, idle)
         reachable = int(similarity * 100 + 1e-9) / 100 if yardstick.similarity != "exact" else 0
         extra = int(tree.sizes[node]) - common
         reasons.append(
@@ -88,16 +90,20 @@ def count_of(number: int, one: str = "product", many: str = "products") -> str:
 
 
 def _cause(
-    tree: Tree, size: int, categories: Ints, shared: Ints, test: CoverTest, rivals: Sequence[Rival]
+    tree: Tree, size: int, categories: Ints, shared: Ints, test: CoverTest, rivals: Sequence[Rival], idle: Flags
 ) -> tuple[Kind, str]:
     if not size:
         return "no-results", "It finds no products."
     if size < FEWEST_PRODUCTS:
-        return "too-few", f"It finds only {count_of(size)}: too few for a category."
+        return "too-few", f"It finds only {count_of(size)}, which would make a very small category."
     taken, given = fewest_moves(test, size, shared, tree.sizes[categories])
-    moves = np.where(categories == ROOT, np.inf, taken + given)
-    nearest = int(np.argmin(moves))
-    if moves[nearest] <= max(1, NEAR_MISS * size):
+    near = taken + given <= max(1, NEAR_MISS * size)
+    if not (near & (categories != ROOT)).any():
+        # A category that covers nothing can shed strangers without taking from any other.
+        taken, given = np.zeros_like(taken), -(test.slack(shared.astype(np.int64), tree.sizes[categories]) // test.loss)
+        near = idle[categories] & (given <= np.minimum(tree.sizes[categories] - shared, size / 2))
+    if len(options := np.flatnonzero(near & (categories != ROOT))):
+        nearest = options[np.argmin((taken + given)[options])]
         changes = [f"{count_of(taken[nearest])} added"] * bool(taken[nearest])
         changes += [f"{count_of(given[nearest])} taken out"] * bool(given[nearest])
         name = tree.labels.names[categories[nearest]]

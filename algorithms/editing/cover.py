@@ -12,7 +12,7 @@ from itertools import chain
 
 import numpy as np
 
-from algorithms.arrays import Flags, Ints, Longs
+from algorithms.arrays import Flags, Floats, Ints, Longs
 from algorithms.demand.coverage import measure, overlaps
 from algorithms.demand.explain import NEAR_MISS, count_of, fewest_moves
 from algorithms.demand.search.nearby import nearby_plan
@@ -35,49 +35,64 @@ REMNANT = 0.25  # of its products: a category that is left with fewer, and cover
 
 @dataclass(frozen=True, eq=False)
 class Proposal:
-    live: Live
+    tree: Tree
     summary: str
     category: int  # the id of the one that now covers the set
 
 
-def cover(live: Live, asked: Sets, settings: BuildSettings, first_id: int) -> Proposal:
-    """The first attempt that loses nothing, or else the one that covers the most. The limits of `settings` hold."""
+def cover(live: Live, asked: Sets, settings: BuildSettings, first_id: int, weighted: Sets | None = None) -> Proposal:
+    """The first attempt that loses nothing, or else the one that earns the most. The limits of `settings` hold.
+
+    `weighted` stands in for the yardstick's sets, so that the user's earlier choices are not undone.
+    """
     text = asked.texts[0]
     if not len(asked.products[0]):
         raise Refused(f"“{text}” finds no products, so no category can cover it.")
     if measure(live.tree, asked, live.yardstick).covered[0]:
         raise Refused(f"“{text}” is already covered.")
+    if weighted is not None:
+        live = Live.of(live.tree, replace(live.problem, sets=weighted), live.yardstick)
     attempts = Attempts(live, asked, replace(settings, **asdict(live.yardstick)).resolved(has_searches=True), first_id)
-    outcomes = []
-    for after in attempts:
-        outcomes.append(after)
-        if (after.coverage.earned >= live.coverage.earned).all():
-            break
-    if not outcomes and attempts.limits:
+    trees = attempts.made()
+    if not trees and attempts.limits:
         raise Refused(f"Covering “{text}” would pass a limit on the tree’s shape. {attempts.limits[-1]}")
-    if not outcomes:
+    if not trees:
         raise Refused(f"Locked categories hold too many of the products of “{text}”. Unlock them to cover it.")
-    best = max(outcomes, key=lambda outcome: round(outcome.coverage.score, 12))
-    node = int(measure(best.tree, asked, live.yardstick).category[0])
-    return Proposal(best, _summary(live.tree, best.tree, node), int(best.tree.labels.ids[node]))
+    best = max(trees, key=lambda tree: attempts.earned(tree).sum()) if len(trees) > 1 else trees[0]
+    node = int(measure(best, asked, live.yardstick).category[0])
+    return Proposal(best, _summary(live.tree, best, node), int(best.labels.ids[node]))
 
 
 @dataclass
 class Attempts:
-    """Trees that cover the asked set within the locks and limits, the least disruptive first."""
-
     live: Live
     asked: Sets
     settings: BuildSettings
     first_id: int
     limits: list[str] = field(default_factory=list)  # those that stood in the way
+    scored: dict[Tree, Floats] = field(default_factory=dict)
 
-    def __iter__(self) -> Iterator[Live]:
-        yield from self._allowed(self._adjusted(NEAR_MISS))
+    def made(self) -> list[Tree]:
+        """Trees that cover the asked set within the locks and limits, the least disruptive first."""
+        trees = list(self._allowed(self._adjusted(NEAR_MISS)))
+        if any(map(self._is_free, trees)):
+            return trees
         searched = list(self._allowed(self._searched()))
-        yield from searched
-        if not searched or (self.bounds > 1).any():
-            yield from self._allowed(chain(self._adjusted(0.5), self._gathered()))
+        if searched and ((self.bounds == 1).all() or self._is_free(searched[0])):
+            return trees + searched
+        for tree in self._allowed(chain(self._adjusted(0.5), self._gathered())):
+            trees.append(tree)
+            if self._is_free(tree):
+                break
+        return trees + searched
+
+    def earned(self, tree: Tree) -> Floats:
+        if tree not in self.scored:
+            self.scored[tree] = measure(tree, self.live.problem.sets, self.settings).earned
+        return self.scored[tree]
+
+    def _is_free(self, tree: Tree) -> bool:
+        return bool((self.earned(tree) >= self.live.coverage.earned).all())
 
     @cached_property
     def shared(self) -> Longs:
@@ -117,7 +132,7 @@ class Attempts:
         if changed := fitted(tree, node, self.asked, standing, self.settings, self.bounds):
             yield changed
 
-    def _allowed(self, trees: Iterable[Tree]) -> Iterator[Live]:
+    def _allowed(self, trees: Iterable[Tree]) -> Iterator[Tree]:
         before = self.live.tree
         for tree in trees:
             asked = measure(tree, self.asked, self.settings)
@@ -128,7 +143,7 @@ class Attempts:
             tree = tree.without(remnants) if remnants.any() else tree
             self.limits += (passed := newly_passed(before, tree, self.settings))[:1]
             if not passed and not len(locks_broken(before, tree)):
-                yield self.live.step(self._with_true_rules(tree))
+                yield self._with_true_rules(tree)
 
     def _remnants(self, tree: Tree) -> Flags:
         """The categories that the change drained."""

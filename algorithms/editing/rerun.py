@@ -4,12 +4,14 @@ from dataclasses import replace
 
 import numpy as np
 
+from algorithms.arrays import Floats
 from algorithms.branch import Branch
 from algorithms.build import build
 from algorithms.demand.coverage import measure
 from algorithms.demand.sets import Sets
 from algorithms.demand.similarity import SCALE, scaled_thresholds
 from algorithms.diff import adopt
+from algorithms.editing.live import Live
 from algorithms.editing.locks import fingerprints, require_unsealed
 from algorithms.editing.relocking import with_locked_parts, within_bounds
 from algorithms.editing.reshaping import held_by_locks
@@ -20,6 +22,8 @@ from algorithms.publishing.limits import anchored
 from algorithms.settings import BuildSettings, Yardstick
 from algorithms.shape import limits_passed
 from algorithms.tree import ROOT, Tree
+
+KEEPING = 0.05  # of a search's weight
 
 
 def rerun(
@@ -41,6 +45,35 @@ def rerun(
         new = adopt(old, built.relabelled(locks=np.zeros_like(built.labels.locks)), first_id)
         new = _within_limits(with_locked_parts(new, old, part.catalog), part, settings, first_id)
     return branch.replaced_by(_in_old_order(_with_old_rules(new, old), old))
+
+
+def with_standing_covers(sets: Sets, live: Live, settings: BuildSettings) -> Sets:
+    """A run with other thresholds also earns a little for each of the yardstick's covers that it keeps.
+
+    Without that, it lets every match sink to its own threshold. `sets` starts with the yardstick's searches.
+    """
+    yardstick, searches = live.yardstick, live.problem.sets
+    kinds = yardstick.similarity, settings.similarity
+    if settings.resolved(has_searches=True).algorithm != "demand" or kinds.count("perfect-recall") == 1:
+        return sets
+    needed = scaled_thresholds(searches, yardstick) / SCALE
+    if kinds.count("f1") == 1:
+        needed = _rounded_up(_as_f1(needed) if settings.similarity == "f1" else _as_jaccard(needed))
+    copies = replace(searches, weights=KEEPING * sets.weights[: len(searches)], thresholds=needed)
+    other = scaled_thresholds(copies, settings) != scaled_thresholds(sets, settings)[: len(searches)]
+    return sets + copies.take(np.flatnonzero(other & live.coverage.covered))
+
+
+def _as_jaccard(f1: Floats) -> Floats:
+    return f1 / (2 - f1)
+
+
+def _as_f1(jaccard: Floats) -> Floats:
+    return 2 * jaccard / (1 + jaccard)
+
+
+def _rounded_up(thresholds: Floats) -> Floats:
+    return (np.ceil(thresholds * SCALE - 1e-6) / SCALE).clip(max=1)
 
 
 def _remaining(settings: BuildSettings, tree: Tree, node: int) -> BuildSettings:
@@ -84,11 +117,11 @@ def _sets_at_stake(branch: Branch, sets: Sets, yardstick: Yardstick) -> Sets:
     parts = branch.cut(sets.products)
     sizes, part_sizes = sets.products.sizes, parts.sizes
     threshold = scaled_thresholds(sets, yardstick) / SCALE
-    as_jaccard = threshold / (2 - threshold) if yardstick.similarity == "f1" else threshold
+    as_jaccard = _as_jaccard(threshold) if yardstick.similarity == "f1" else threshold
     raised = as_jaccard * sizes / np.maximum(part_sizes, 1)
     possible = part_sizes == sizes if yardstick.similarity == "perfect-recall" else raised <= 1 + 1e-12
-    raised = 2 * raised / (1 + raised) if yardstick.similarity == "f1" else raised
-    thresholds = np.where(part_sizes == sizes, sets.thresholds, (np.ceil(raised * SCALE - 1e-6) / SCALE).clip(max=1))
+    raised = _as_f1(raised) if yardstick.similarity == "f1" else raised
+    thresholds = np.where(part_sizes == sizes, sets.thresholds, _rounded_up(raised))
 
     rows = np.flatnonzero(possible & (part_sizes > 0))
     today = measure(branch.whole, sets.take(rows), yardstick)

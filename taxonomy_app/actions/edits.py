@@ -1,10 +1,11 @@
 """The edit verbs. The page and the API derive their arguments from these signatures, and go through `edit`."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from typing import Any, Literal, NamedTuple
 
 from django.contrib.auth.models import User
+from django.db import transaction
 from django.template.defaultfilters import pluralize
 
 from algorithms.arrays import Ints
@@ -14,16 +15,17 @@ from algorithms.catalog import Catalog
 from algorithms.editing import edits
 from algorithms.editing.cover import cover as cheapest_cover
 from algorithms.editing.live import Live
-from algorithms.rules import attribute_label
 from algorithms.settings import BuildSettings
 from algorithms.tree import ROOT, Lock, Tree
-from taxonomy_app.actions.history import append, editable_base
+from taxonomy_app.actions.history import draft_revision, editable_base, remember
 from taxonomy_app.models import Revision, Taxonomy
 from taxonomy_app.reports.category import product_positions, products_in
 from taxonomy_app.reports.runs import settings_at
 from taxonomy_app.reports.searches import found_by
+from taxonomy_app.reports.steering import Adjustment, reweighted
+from taxonomy_app.reports.swaps import label_of
 from taxonomy_app.reports.trees import state_of
-from taxonomy_app.reports.uncovered import SourceName, asked_set
+from taxonomy_app.reports.uncovered import SourceName, asked_set, winning_weight
 
 
 @dataclass(frozen=True)
@@ -53,6 +55,7 @@ class Edit(NamedTuple):
     summary: str
     category: int  # the one to look at afterwards
     plan: str = ""  # how it is done, where the verb decides that
+    raised: Adjustment | None = None  # a weight that the category keeps for re-runs
 
 
 VERBS: dict[str, Callable[..., Edit]] = {}
@@ -69,7 +72,13 @@ def edit(
     """Apply a verb to the revision numbered `base`, which must still be the latest."""
     revision = editable_base(taxonomy, base)
     made = attempt(revision, name, arguments)
-    return append(revision, made.tree, author=author, summary=made.summary), made
+    draft = draft_revision(revision, made.tree, author=author, summary=made.summary)
+    with transaction.atomic():
+        saved = draft.save()
+        if made.raised:
+            earlier = revision.taxonomy.runs.get(str(made.category), {}).get("raised", [])
+            remember(revision.taxonomy, made.category, raised=[*earlier, asdict(made.raised)])
+    return saved, made
 
 
 def attempt(revision: Revision, name: str, arguments: Mapping[str, Any]) -> Edit:
@@ -158,22 +167,24 @@ def split_by_search(start: Start, category: int, search: str) -> Edit:
 def split_by_attribute(start: Start, category: int, attribute: str) -> Edit:
     """Sort the products directly in a category into new subcategories, by an attribute."""
     tree = _by_attribute(split, start, category, attribute)
-    return Edit(tree, f"Split {start.quoted(category)} by {attribute_label(attribute)}", category)
+    return Edit(tree, f"Split {start.quoted(category)} by {label_of(start.catalog, attribute)}", category)
 
 
 @verb
 def rebuild(start: Start, category: int, attribute: str) -> Edit:
     """Rebuild(T, v, a): make an attribute the first choice in a category, and keep its structure beneath that."""
     tree = _by_attribute(rebuild_subtree, start, category, attribute)
-    return Edit(tree, f"Rebuilt {start.quoted(category)} with {attribute_label(attribute)} first", category)
+    return Edit(tree, f"Rebuilt {start.quoted(category)} with {label_of(start.catalog, attribute)} first", category)
 
 
 @verb
 def cover(start: Start, search: str, source: SourceName = "search") -> Edit:
-    """Make the cheapest change found that covers a search, an attribute value or a category of the live tree."""
-    settings = start.settings(int(start.tree.labels.ids[ROOT]))
-    found = cheapest_cover(start.state, asked_set(start.revision, search, source), settings, start.revision.next_id)
-    return Edit(found.live.tree, f"Covered “{search}”", found.category, found.summary)
+    """Raise the weight of a search, an attribute value or a category of the live tree, and re-run just around it."""
+    revision, settings = start.revision, start.settings(int(start.tree.labels.ids[ROOT]))
+    asked = asked_set(revision, search, source)
+    found = cheapest_cover(start.state, asked, settings, revision.next_id, reweighted(revision))
+    raised = Adjustment(search, source, weight=winning_weight(start.state, asked))
+    return Edit(found.tree, f"Covered “{search}”", found.category, found.summary, raised)
 
 
 def _move_products(start: Start, products: Ints, target: int, source: int | None) -> Edit:

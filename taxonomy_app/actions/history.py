@@ -87,6 +87,12 @@ def append(
     return draft_revision(base, tree, author=author, summary=summary, dataset=dataset).save()
 
 
+def remember(taxonomy: Taxonomy, category: int, **entries: Any) -> None:
+    """Keep these for later re-runs. Call it in the transaction that saves a revision, as only one of those succeeds."""
+    taxonomy.runs[str(category)] = taxonomy.runs.get(str(category), {}) | entries
+    taxonomy.save(update_fields=["runs"])
+
+
 def copy_tree(source: Revision, *, name: str, author: User | None) -> Taxonomy:
     """A tree of its own, which starts as this revision and can be edited."""
     original = source.taxonomy

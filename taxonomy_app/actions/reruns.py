@@ -7,22 +7,21 @@ from typing import Any
 from django.contrib.auth.models import User
 from django.db import transaction
 
-from algorithms.demand.sets import Sets
 from algorithms.editing.locks import require_unsealed
 from algorithms.editing.patches import Patch
-from algorithms.editing.rerun import rerun
+from algorithms.editing.rerun import rerun, with_standing_covers
 from algorithms.problem import Progress
 from algorithms.settings import BuildSettings
-from taxonomy_app.actions.history import draft_revision, editable_base, revision_for
+from taxonomy_app.actions.history import draft_revision, editable_base, remember, revision_for
 from taxonomy_app.actions.locking import locked_tree
 from taxonomy_app.errors import Stale
 from taxonomy_app.files.arrays import pack
 from taxonomy_app.jobs.queue import Commit, enqueue
-from taxonomy_app.models import Job, Proposal, Revision, Taxonomy
-from taxonomy_app.reports.outline import having_words
+from taxonomy_app.models import Job, Proposal, Revision
 from taxonomy_app.reports.problem import problem_of
-from taxonomy_app.reports.runs import Adjustment, proposals_of, proposed_tree, rerun_defaults
-from taxonomy_app.reports.trees import tree_of
+from taxonomy_app.reports.runs import proposals_of, proposed_tree, rerun_defaults, run_sets
+from taxonomy_app.reports.steering import Adjustment, still_counted
+from taxonomy_app.reports.trees import state_of, tree_of
 from taxonomy_app.reports.uncovered import SourceName, asked_set, case_of
 
 SHORT_RUN = 150_000  # products: up to this many, a re-run does not queue behind builds
@@ -63,8 +62,10 @@ def propose(job: Job, progress: Progress) -> Commit:
     category, settings, searches = (job.arguments[name] for name in ("category", "settings", "searches"))
     base = revision_for(job)
     tree, problem = tree_of(base), problem_of(job.project, base.dataset)
-    sets = _adjusted(base, problem.sets, [Adjustment(**fields) for fields in searches])
-    proposed = rerun(tree, replace(problem, sets=sets), category, BuildSettings(**settings), base.next_id, progress)
+    settings_of_run = BuildSettings(**settings)
+    sets = run_sets(base, category, still_counted(base, searches))
+    sets = with_standing_covers(sets, state_of(base), settings_of_run)
+    proposed = rerun(tree, replace(problem, sets=sets), category, settings_of_run, base.next_id, progress)
     patch = pack(Patch.between(tree, proposed))
 
     def commit() -> dict[str, Any]:
@@ -87,33 +88,10 @@ def accept(proposal: Proposal, base: Revision, author: User | None) -> Revision:
     draft = draft_revision(base, tree, author=author, summary=f"Re-ran “{name}”")
     with transaction.atomic():
         revision = draft.save()
-        _remember(base.taxonomy, proposal)
+        remember(base.taxonomy, proposal.category, settings=proposal.settings, searches=proposal.searches)
         proposal.delete()
     return revision
 
 
 def discard(proposal: Proposal) -> None:
     proposal.delete()
-
-
-def _remember(taxonomy: Taxonomy, proposal: Proposal) -> None:
-    taxonomy.runs[str(proposal.category)] = {"settings": proposal.settings, "searches": proposal.searches}
-    taxonomy.save(update_fields=["runs"])
-
-
-def _adjusted(base: Revision, sets: Sets, adjustments: Sequence[Adjustment]) -> Sets:
-    """The searches as this run sees them, joined by any candidates that it names. Later adjustments win."""
-    for adjustment in adjustments:
-        if adjustment.search is not None and adjustment.source != "search":
-            sets += asked_set(base, adjustment.search, adjustment.source)
-    weights, thresholds = sets.weights.copy(), sets.thresholds.copy()
-    for adjustment in adjustments:
-        named = adjustment.search
-        rows = having_words(sets.texts, adjustment.containing) if named is None else sets.texts == named
-        if adjustment.weight is not None:
-            weights[rows] = adjustment.weight
-        if adjustment.factor is not None:
-            weights[rows] *= adjustment.factor
-        if adjustment.threshold is not None:
-            thresholds[rows] = adjustment.threshold
-    return replace(sets, weights=weights, thresholds=thresholds)

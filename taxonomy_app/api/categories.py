@@ -68,8 +68,10 @@ class ClosestMatchSerializer(serializers.Serializer):
 
 class SwapSerializer(serializers.Serializer):
     attribute = serializers.CharField(source="swap.attribute")
+    label = serializers.CharField()  # type: ignore[assignment]
     change = MetricsSerializer(allow_null=True)
     children = strings(source="swap.links")
+    sizes = serializers.ListField(child=serializers.IntegerField(), source="swap.sizes", help_text="Of the children.")
     exceeds = strings(source="swap.exceeds")
     refusal = serializers.CharField(source="swap.refusal")
 

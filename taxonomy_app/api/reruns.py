@@ -21,7 +21,8 @@ from taxonomy_app.api.serializers import (
 from taxonomy_app.api.settings import settings_serializer
 from taxonomy_app.arguments import AdjustmentSerializer
 from taxonomy_app.models import Proposal
-from taxonomy_app.reports.runs import Adjustment, proposals_of, rerun_defaults, review
+from taxonomy_app.reports.runs import proposals_of, rerun_defaults, review
+from taxonomy_app.reports.steering import Adjustment
 
 PROPOSAL = TREE + "proposals/<int:proposal_id>/"
 MOST_ADJUSTMENTS = 1000
@@ -40,6 +41,14 @@ class ProposalSerializer(serializers.Serializer):
     base = serializers.IntegerField(source="base.number", help_text="The version that it was made on.")
 
 
+class OwnAimSerializer(serializers.Serializer):
+    before = serializers.FloatField(help_text="Demand covered, by the run's own variant and thresholds.")
+    after = serializers.FloatField()
+    near = serializers.IntegerField(
+        help_text="Of the searches that the price counts as lost, those that the run matched."
+    )
+
+
 class ProposalReviewSerializer(serializers.Serializer):
     price = PriceSerializer()
     added = strings()
@@ -47,6 +56,7 @@ class ProposalReviewSerializer(serializers.Serializer):
     moved = strings()
     renamed = strings()
     products_moved = serializers.IntegerField()
+    own_aim = OwnAimSerializer(allow_null=True, help_text="Null if the run asked for the project's matches.")
 
 
 class Rerun(RevisionAPIView):

@@ -16,7 +16,8 @@ class Taxonomy(models.Model):
     live = models.BooleanField(default=False)  # mirrors the shop's own tree: the baseline, never edited
     created = models.DateTimeField(auto_now_add=True)
     head = models.ForeignKey("Revision", null=True, on_delete=models.SET_NULL, related_name="+")
-    runs = models.JSONField(default=dict)  # category id -> the "settings" and "searches" of its subtree's last run
+    # Category id -> the "settings" and "searches" of its subtree's last run, and the weights "raised" to cover them.
+    runs = models.JSONField(default=dict)
 
     def __str__(self) -> str:
         return self.name

@@ -11,40 +11,39 @@ from django.db.models import QuerySet
 from algorithms.branch import Branch
 from algorithms.demand.coverage import measure
 from algorithms.demand.sets import Sets
+from algorithms.demand.similarity import CoverTest
 from algorithms.diff import diff
+from algorithms.editing.live import Live
 from algorithms.editing.patches import patched
 from algorithms.settings import BuildSettings
 from algorithms.tree import ROOT, Tree
 from taxonomy_app.errors import Stale
 from taxonomy_app.files.arrays import unpack
 from taxonomy_app.models import Job, Proposal, Revision, Taxonomy
-from taxonomy_app.reports.category import shared_with
 from taxonomy_app.reports.outline import Sketch, sketch
 from taxonomy_app.reports.prices import Price
 from taxonomy_app.reports.problem import yardstick_of
+from taxonomy_app.reports.steering import Adjustment, Memory, inherited, mostly_inside, steered, still_counted
 from taxonomy_app.reports.trees import state_of, tree_of
-from taxonomy_app.reports.uncovered import SourceName, asked_set, sets_of
+from taxonomy_app.reports.uncovered import asked_set, row_of
 
 MOST_ADJUSTABLE = 40
 
 
-@dataclass(frozen=True)
-class Adjustment:
-    """A change, for one run only, to one `search` or else to all those `containing` some words."""
-
-    search: str | None = None
-    source: SourceName = "search"
-    containing: str = ""
-    weight: float | None = None
-    factor: float | None = None  # multiplies the weight
-    threshold: float | None = None
-
-
 class Adjustable(NamedTuple):
     adjustment: Adjustment
-    weight: float  # these three by the project's yardstick
+    weight: float  # these two as the run would take them without the adjustment
     threshold: float | None  # where it has its own
     covered: bool
+    remembered_by: str  # the category that the weight or threshold comes from, if any
+
+
+class OwnAim(NamedTuple):
+    """A proposal, judged by its run's idea of a match where that is not the project's."""
+
+    before: float
+    after: float
+    near: int  # of the searches that count as lost, those that the run matched
 
 
 @dataclass(frozen=True)
@@ -59,15 +58,14 @@ class Review:
     products_moved: int
     subtree: Sketch
     unchanged: bool
+    own_aim: OwnAim | None
 
 
 def settings_at(taxonomy: Taxonomy, tree: Tree, node: int) -> BuildSettings:
     """The project's yardstick, and otherwise the settings of the last run on this category or the nearest above."""
-    ids = map(str, tree.labels.ids[tree.path(node)[::-1]])
-    inherited: dict[str, Any] = next(
-        (taxonomy.runs[category]["settings"] for category in ids if category in taxonomy.runs), {}
-    )
-    return BuildSettings.pick(inherited | asdict(yardstick_of(taxonomy.project)))
+    runs = (taxonomy.runs.get(str(category), {}) for category in tree.labels.ids[tree.path(node)[::-1]])
+    nearest: dict[str, Any] = next((run["settings"] for run in runs if "settings" in run), {})
+    return BuildSettings.pick(nearest | asdict(yardstick_of(taxonomy.project)))
 
 
 def rerun_defaults(revision: Revision, category: int) -> tuple[BuildSettings, list[Adjustment]]:
@@ -82,24 +80,33 @@ def rerun_defaults(revision: Revision, category: int) -> tuple[BuildSettings, li
     if "searches" not in run:  # never re-run, though the root may have been built
         settings = settings_at(taxonomy, tree, node)
         return (settings if node == ROOT else replace(settings, effort="quick")), []
-    remembered = [Adjustment(**fields) for fields in run["searches"]]
-    still_there = [one for one in remembered if one.search is None or one.search in sets_of(revision, one.source).texts]
-    return BuildSettings.pick(run["settings"]), still_there
+    return BuildSettings.pick(run["settings"]), still_counted(revision, run["searches"])
+
+
+def run_sets(revision: Revision, category: int, adjustments: Sequence[Adjustment]) -> Sets:
+    """The searches as a re-run sees them. Its own adjustments overrule those that it inherits."""
+    return steered(revision, [*inherited(revision, tree_of(revision).position(category)), Memory(ROOT, adjustments)])
 
 
 def adjustable(revision: Revision, node: int, adjustments: Sequence[Adjustment]) -> list[Adjustable]:
-    """The searches that already have an adjustment, then the heaviest that lie mostly in this subtree."""
-    state = state_of(revision)
-    sets = state.problem.sets
-    mostly_inside = np.flatnonzero(2 * shared_with(state, node) > sets.products.sizes)
-    heaviest = mostly_inside[np.argsort(-sets.weights[mostly_inside], kind="stable")[:MOST_ADJUSTABLE]]
+    """The searches that have an adjustment of this run's or beneath it, then the heaviest that lie mostly here."""
+    state, memories = state_of(revision), inherited(revision, node)
+    searches, names = state.problem.sets, state.tree.labels.names
     listed = {(one.search, one.source): one for one in adjustments if one.search is not None}
-    for text in sets.texts[heaviest]:
-        listed.setdefault((text, "search"), Adjustment(search=text))
-    asked = sum((asked_set(revision, text, source) for text, source in listed), Sets.none())
+    beneath = [(one.search, one.source) for other, known in memories if other >= node for one in known]
+    inside = mostly_inside(revision, node)
+    heaviest = searches.texts[inside[np.argsort(-searches.weights[inside], kind="stable")[:MOST_ADJUSTABLE]]]
+    for text, source in [*beneath[:MOST_ADJUSTABLE], *((text, "search") for text in heaviest)]:
+        if text is not None:
+            listed.setdefault((text, source), Adjustment(text, source))
+    sets = steered(revision, [*memories, Memory(node, [Adjustment(*key) for key in listed])])
+    asked = sets.take(np.array([row_of(sets, text) for text, _ in listed], np.int64))
     thresholds = [None if isnan(threshold) else threshold for threshold in asked.thresholds.tolist()]
-    covered = measure(state.tree, asked, state.yardstick).covered.tolist()
-    return list(map(Adjustable, listed.values(), asked.weights.tolist(), thresholds, covered))
+    counted = sum((asked_set(revision, *key) for key in listed), Sets.none())
+    covered = measure(state.tree, counted, state.yardstick).covered.tolist()
+    origins = {(one.search, one.source): names[other] for other, known in memories for one in known}
+    remembered_by = [origins.get(key, "") for key in listed]
+    return list(map(Adjustable, listed.values(), asked.weights.tolist(), thresholds, covered, remembered_by))
 
 
 def proposals_of(taxonomy: Taxonomy) -> QuerySet[Proposal]:
@@ -130,10 +137,10 @@ def proposed_tree(proposal: Proposal, revision: Revision) -> Tree:
 
 def review(proposal: Proposal, revision: Revision) -> Review:
     before, new = state_of(revision), proposed_tree(proposal, revision)
-    changes = diff(before.tree, new, related=True)
+    changes, after = diff(before.tree, new, related=True), before.step(new)
     old_names, names = before.tree.labels.names, new.labels.names
     return Review(
-        price=Price.of(before, new),
+        price=Price.between(before, after),
         added=names[changes.added].tolist(),
         removed=old_names[changes.removed].tolist(),
         moved=[f"{names[node]} → under {names[new.parent[node]]}" for node in changes.moved],
@@ -141,6 +148,20 @@ def review(proposal: Proposal, revision: Revision) -> Review:
         products_moved=len(changes.moved_products),
         subtree=sketch(new, new.position(proposal.category), before.tree),
         unchanged=not unpack(proposal.patch).size,
+        own_aim=_own_aim(proposal, revision, after),
+    )
+
+
+def _own_aim(proposal: Proposal, revision: Revision, after: Live) -> OwnAim | None:
+    before, settings = state_of(revision), BuildSettings.pick(proposal.settings)
+    searches = before.problem.sets
+    aimed = run_sets(revision, proposal.category, still_counted(revision, proposal.searches))
+    aimed = replace(searches, thresholds=aimed.thresholds[: len(searches)])
+    if all(map(np.array_equal, CoverTest.of(aimed, settings), CoverTest.of(searches, before.yardstick))):
+        return None
+    was, now = (measure(state.tree, aimed, settings) for state in (before, after))
+    return OwnAim(
+        was.score, now.score, np.count_nonzero(now.covered & before.coverage.covered & ~after.coverage.covered)
     )
 
 

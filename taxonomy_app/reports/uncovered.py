@@ -6,11 +6,11 @@ from typing import Any, Literal
 
 import numpy as np
 
-from algorithms.arrays import Ints, flags_of
+from algorithms.arrays import Ints, Longs, flags_of
 from algorithms.demand.candidates import PATH_SEPARATOR, VALUE_SEPARATOR, attribute_candidates, existing_candidates
 from algorithms.demand.coverage import measure, overlaps
 from algorithms.demand.explain import Reason, explain
-from algorithms.demand.sets import Sets
+from algorithms.demand.sets import Sets, Source
 from algorithms.demand.similarity import SCALE, scaled_thresholds
 from algorithms.editing.live import Live
 from algorithms.errors import Refused
@@ -98,8 +98,18 @@ def uncovered_rows(revision: Revision, source: SourceName, words: str = "") -> I
     state, sets = state_of(revision), sets_of(revision, source)
     coverage = state.coverage if source == "search" else measure(state.tree, sets, state.yardstick)
     rows = np.flatnonzero(~coverage.covered)
-    if words.strip():
-        rows = rows[having_words(sets.texts[rows], words)]
+    return _in_order(sets, source, rows[having_words(sets.texts[rows], words)] if words.strip() else rows)
+
+
+def next_after(revision: Revision, case: Case, words: str = "") -> str | None:
+    """What follows it among the `uncovered_rows`, also once it has been covered."""
+    sets = sets_of(revision, case.source)
+    own = row_of(sets, case.text)
+    rows = _in_order(sets, case.source, np.union1d(uncovered_rows(revision, case.source, words), [own]))
+    return next(iter(sets.texts[rows[np.argmax(rows == own) + 1 :]]), None)
+
+
+def _in_order(sets: Sets, source: SourceName, rows: Longs) -> Ints:
     stake = sets.weights if source == "search" else sets.products.sizes
     return rows[np.lexsort((-stake[rows], sets.products.sizes[rows] == 0))].astype(np.int32)
 
@@ -136,14 +146,14 @@ def case_of(revision: Revision, text: str, source: SourceName) -> tuple[Case, St
             lowered = state.coverage.score + case.share * (case.reason.similarity if state.yardstick.graded else 1)
         ignored = state.coverage.score / (1 - case.share) if case.share < 1 else None
     room = place_of(state.tree, _room_for(state, asked, case.threshold))
-    return case, Steps(lowered, ignored, _winning_weight(state, asked, case), room)
+    return case, Steps(lowered, ignored, winning_weight(state, asked), room)
 
 
-def _winning_weight(state: Live, asked: Sets, case: Case) -> float:
+def winning_weight(state: Live, asked: Sets) -> float:
     """More than all the covered searches that share its products. A candidate starts from the heaviest search's."""
     coverage = state.coverage
     sharing = state.problem.sets.products.among(flags_of(asked.products[0], state.tree.product_count)).sizes > 0
-    own = case.weight if case.source == "search" else coverage.weights.max(initial=1)
+    own = asked.weights[0] if asked.sources[0] == Source.SEARCH else coverage.weights.max(initial=1)
     return ceil(max(RAISED_BY * own, own + coverage.earned[sharing].sum(), 1))
 
 

@@ -26,7 +26,7 @@ _IDENTIFIER = re.compile(r"(?i:(^|[\W_])(id|uid|uuid|sku)s?)$|[a-z]I[dD]s?$")
 _UNKNOWN = {"n/a", "na", "nan", "null", "-", "--", "?", "#n/a", "#value!", "#ref!", "#div/0!", "\\n", "default title"}
 _PRICE = ".*(price|preis|prix|precio|tarif).*"
 _UNIT_IN_NAME = re.compile(r".*(?:\((\S{1,4})\)|[-_ ]([A-Z]{3}))")
-_PATH_LEVELS = ("Category", "Subcategory", "Third-level category", "Fourth-level category")
+PATH_LEVELS = ("Category", "Subcategory", "Third-level category", "Fourth-level category")
 _MANY = 50  # below this many cells, being distinct proves nothing
 
 
@@ -89,7 +89,7 @@ def attributes_of(table: Table, platform: Platform, products: Ints, product_coun
 def path_attributes(paths: Sequence[Sequence[str]], listed: Rows) -> Iterator[Attribute]:
     """Each of the upper levels of the category paths, so that attribute builders can use them too."""
     depth = max(map(len, paths), default=0)
-    for level, name in enumerate(_PATH_LEVELS[:depth]):
+    for level, name in enumerate(PATH_LEVELS[:depth]):
         steps = Column.of("", (path[level] if level < len(path) else "" for path in paths))
         yield Attribute(name, steps.values[1:], listed.renumbered(steps.codes - 1))
 

@@ -70,7 +70,10 @@ def swaps(request: Request, project: Project, tree: Taxonomy) -> HttpResponse:
     screen, steps = Screen(request, tree), valid(SwapsSerializer, request.GET)["steps"]
     context = context_for(screen, ()) | {"steps": steps}
     try:
-        context["swaps"], context["pending"] = swaps_so_far(screen.revision, screen.node, steps)
+        tried, context["pending"] = swaps_so_far(screen.revision, screen.node, steps)
+        context["swaps"] = [one for one in tried if one.change and not one.lopsided]
+        context["lopsided"] = [one for one in tried if one.change and one.lopsided]
+        context["unusable"] = [one for one in tried if not one.change]
     except Refused as refusal:
         context["refusal"] = str(refusal)
     return render(request, "workbench/tabs/swaps.html", context)

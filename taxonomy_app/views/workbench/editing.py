@@ -9,7 +9,6 @@ from django.urls import path
 from django.views.decorators.http import require_POST, require_safe
 
 from algorithms.errors import Refused
-from algorithms.rules import attribute_label
 from taxonomy_app.access import TREE
 from taxonomy_app.actions import history
 from taxonomy_app.actions.comments import add_comment, delete_comment
@@ -21,7 +20,7 @@ from taxonomy_app.reports.category import splitting_searches
 from taxonomy_app.reports.outline import destinations, place_of, sketch
 from taxonomy_app.reports.prices import Price
 from taxonomy_app.reports.searches import found_by
-from taxonomy_app.reports.swaps import attribute_names
+from taxonomy_app.reports.swaps import attribute_names, label_of
 from taxonomy_app.views.base import Request, project_view
 from taxonomy_app.views.workbench.panes import context_for, edited, redrawn
 from taxonomy_app.views.workbench.screen import Screen, valid
@@ -83,7 +82,7 @@ def dialog(request: Request, project: Project, tree: Taxonomy, verb: str) -> Htt
         "given": [(name, value) for name in names for value in request.GET.getlist(name)],
         "product_count": len(request.GET.getlist("products")),
         "place": place_of(screen.state.tree, screen.node),
-        "attribute": attribute_label(request.GET.get("attribute", "")),
+        "attribute": label_of(screen.state.problem.catalog, request.GET.get("attribute", "")),
         "picked": PICKED.get(verb),
         "choices": _choices(screen, verb, request.GET.get("find", "")),
     }

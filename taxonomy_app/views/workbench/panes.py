@@ -30,18 +30,23 @@ from taxonomy_app.reports.category import (
 from taxonomy_app.reports.outline import PAGE, Outline, find_categories, place_of
 from taxonomy_app.reports.prices import price_against_live, price_of_last_edit
 from taxonomy_app.reports.problem import no_results, results_source
+from taxonomy_app.reports.steering import inherited
 from taxonomy_app.reports.summary import summary_of
 from taxonomy_app.reports.trees import undo_and_redo
-from taxonomy_app.reports.uncovered import SourceName, case_of, cases, let_off, sets_of, uncovered_rows
+from taxonomy_app.reports.uncovered import SourceName, case_of, cases, let_off, next_after, sets_of, uncovered_rows
 from taxonomy_app.views.forms import settings_form
 from taxonomy_app.views.workbench.screen import Screen
 
 Context = dict[str, Any]
 LISTED = 25
-SOURCES = {"search": "Searches", "existing": "Dropped", "attribute": "Attributes", "products": "Products"}
+SOURCES = {
+    "search": ("Searches", "Searches that no category matches"),
+    "existing": ("Live tree", "Categories of the live tree that this tree has dropped"),
+    "attribute": ("Attributes", "Attribute values, such as brands, that have no category"),
+    "products": ("Products", "Products that no matching category holds"),
+}
 RerunForm = settings_form(BuildSettings)
-MATCHING = ("similarity", "mode", "threshold")
-RERUN_BASICS = ("algorithm", "effort", *MATCHING)
+RERUN_BASICS = ("algorithm", "effort", "threshold")
 
 
 def scoreboard(screen: Screen) -> Context:
@@ -123,7 +128,7 @@ def rerun_tab(screen: Screen) -> Context:
     job = runs.running_job(screen.taxonomy, screen.category_id)
     settings, adjustments = runs.rerun_defaults(screen.revision, screen.category_id)
     proposal, form = runs.proposal_for(screen.taxonomy, screen.category_id), RerunForm(initial=asdict(settings))
-    review = None
+    review, names = None, screen.state.tree.labels.names
     if proposal and not job:
         with suppress(Stale):
             review = runs.review(proposal, screen.revision)
@@ -131,7 +136,7 @@ def rerun_tab(screen: Screen) -> Context:
         "job": job,
         "proposal": proposal,
         "review": review,
-        "other_aim": any(getattr(settings, name) != getattr(screen.state.yardstick, name) for name in MATCHING),
+        "inherited_from": [names[memory.node] for memory in inherited(screen.revision, screen.node)],
         "basics": [form[name] for name in RERUN_BASICS],
         "advanced": [field for field in form if field.name not in RERUN_BASICS],
         "bulk": next((one for one in adjustments if one.search is None), None),
@@ -151,7 +156,7 @@ def uncovered(screen: Screen) -> Context:
     if source == "products":
         products = unclaimed_products(state.tree, state.coverage)
         page = _page(ByPopularity(products, state.problem.catalog.popularity), screen["at"])
-        return context | {"page": page, "products": describe_products(state, page.object_list)}
+        return context | {"page": page, "count": len(products), "products": describe_products(state, page.object_list)}
     return context | _uncovered_sets(screen, cast(SourceName, source))
 
 
@@ -162,14 +167,16 @@ def _uncovered_sets(screen: Screen, source: SourceName) -> Context:
     if screen["search"]:
         try:
             case, steps = case_of(revision, screen["search"], source)
-            return context | {"case": case, "steps": steps}
+            return context | {"case": case, "steps": steps, "next": next_after(revision, case, screen["q"])}
         except Refused as refusal:
             context["notice"] = str(refusal)
-    sets, page = sets_of(revision, source), _page(uncovered_rows(revision, source, screen["q"]), screen["at"])
+    sets, rows = sets_of(revision, source), uncovered_rows(revision, source, screen["q"])
+    page, count = _page(rows, screen["at"]), int(np.count_nonzero(sets.products.sizes[rows]))
     return context | {
         "page": page,
         "total": len(sets),
-        "without_results": int(np.count_nonzero(sets.products.sizes == 0)),
+        "without_results": len(rows) - count,
+        "count": count,
         "cases": cases(revision, source, sets.take(page.object_list)),
         "let_off": sorted(excused.items()),
     }

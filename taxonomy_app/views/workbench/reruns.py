@@ -10,7 +10,8 @@ from taxonomy_app.actions import reruns
 from taxonomy_app.actions.history import editable_base
 from taxonomy_app.arguments import AdjustmentSerializer, AskedSerializer, BasedSerializer
 from taxonomy_app.models import Job, Project, Taxonomy
-from taxonomy_app.reports.runs import Adjustment, proposals_of, rerun_defaults
+from taxonomy_app.reports.runs import proposals_of, rerun_defaults
+from taxonomy_app.reports.steering import Adjustment
 from taxonomy_app.views import forms
 from taxonomy_app.views.base import Request, project_view
 from taxonomy_app.views.workbench.panes import RerunForm, edited, redrawn

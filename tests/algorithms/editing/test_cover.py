@@ -23,7 +23,7 @@ def proposal_for(found, tree=TREE, weights=(5, 1, 3), **limits):
     sets = Sets.of(["boots", "hats", "bags", "winter gear"], results, [*weights, 1])
     live = Live.of(tree, Problem(Catalog.of_ids([str(n) for n in range(60)]), sets), Yardstick())
     proposal = cover(live, sets.take(np.array([3])), BuildSettings(**limits), first_id=50)
-    delta = Delta.between(live, proposal.live)
+    delta = Delta.between(live, live.step(proposal.tree))
     assert delta.gained.tolist() == [3]
     return proposal, sets.texts[delta.lost].tolist()
 
@@ -36,7 +36,7 @@ def test_a_near_miss_adjusts_the_nearest_category():
 def test_siblings_are_grouped_at_no_cost():
     proposal, lost = proposal_for(range(20))
     assert (proposal.summary, lost) == ("New category “Winter Gear” under “All”, with 2 categories moved", [])
-    assert "Winter Gear/Hats" in dict(outline_of(proposal.live.tree))
+    assert "Winter Gear/Hats" in dict(outline_of(proposal.tree))
 
 
 def test_slack_is_spent_before_a_cover_is_broken():
@@ -68,7 +68,7 @@ def test_a_limit_that_stands_in_the_way_is_named_as_the_cause():
 
 def test_a_limit_that_was_passed_already_is_no_obstacle():
     proposal, _ = proposal_for(range(30, 35), max_categories=2)
-    assert len(proposal.live.tree) == 6
+    assert len(proposal.tree) == 6
 
 
 @pytest.mark.parametrize("variant", VARIANTS)
@@ -83,7 +83,7 @@ def test_any_search_gets_covered_within_locks_rules_and_bounds(variant):
         live = Live.of(tree, problem, Yardstick(threshold=0.6, max_branches=branches, **variant))
         for row in np.flatnonzero(~live.coverage.covered)[:2]:
             try:
-                after = cover(live, problem.sets.take(np.array([row])), BuildSettings(), first_id=50).live
+                after = live.step(cover(live, problem.sets.take(np.array([row])), BuildSettings(), first_id=50).tree)
             except Refused:
                 assert tree.frozen.any()
                 continue
