@@ -16,6 +16,8 @@ from algorithms.catalog import Attribute, Catalog
 from algorithms.compiled import kernel
 from algorithms.problem import Problem
 from algorithms.publishing import wording
+from algorithms.publishing.lexicon import lexicon
+from algorithms.publishing.shelving import aisles_of
 from algorithms.publishing.vectors import side_by_side, trait_vectors
 from algorithms.publishing.words import Words
 from algorithms.remembered import remembered
@@ -25,6 +27,7 @@ from algorithms.tree import Tree
 SAMPLE_SIZE = 32  # products that stand for a category
 MOST = 0.6  # the share of a category that a value must describe, to describe the category
 NEARLY_ALL = 0.8
+SOME = 0.15  # the share of a category that must be of a kind, for a name that says that kind to be right
 _BRAND_COLUMN = re.compile(r"(brand|make|manufacturer|vendor)( name)?", re.IGNORECASE)
 
 
@@ -142,6 +145,19 @@ class Clues:
             )
             ancestors = np.where(here, tree.parent[ancestors], ancestors)
         return levels[::-1]
+
+    @cached_property
+    def shelves(self) -> list[Facet]:
+        """The department and the aisle where a shop would keep a product. None, if too few of the nouns are known."""
+        if not self.words.familiar:
+            return []
+        texts = np.arange(len(self.words.tokens), dtype=np.int32)
+        aisles = self._per_product(
+            aisles_of(self.words, self.makers(texts) if self.titled else np.full_like(texts, -1))
+        )
+        known = lexicon()
+        departments = np.append(known.department_of, np.int32(-1))[aisles]
+        return [Facet(departments, known.departments.__getitem__), Facet(aisles, known.aisles.__getitem__)]
 
     @cached_property
     def nouns(self) -> Ints:

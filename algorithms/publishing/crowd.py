@@ -37,6 +37,10 @@ class Sorting:
     def grouped(self) -> Flags:
         return np.append(self.sound, False)[self.values]
 
+    def links(self, categories: int) -> int:
+        """The subcategories that it would leave, where this many of the first items are such."""
+        return int(np.count_nonzero(self.sound) + np.count_nonzero(~self.grouped[:categories]))
+
     def crowding(self, shares: Floats, room: int) -> float:
         """The chance that two items stay together, if those without a group count as one."""
         together = np.bincount(np.where(self.grouped & (self.values < room), self.values + 1, 0), shares)
@@ -88,6 +92,11 @@ class Crowd:
         return np.pad(self.subjects.themes, (0, len(self) - len(self.names))) & (self.sizes < self.sizes.sum() / 10)
 
     @cached_property
+    def slight(self) -> Flags:
+        """Per item, whether it is too small, and too seldom searched for, to stand beside groups."""
+        return (self.sizes < self.settings.page_size) & (self.themes | (self.weights < 0.01))
+
+    @cached_property
     def weights(self) -> Floats:
         """Per item, its share of the products and of the demand. They sum to 1."""
         weights = (self.sizes + 0.1) / (self.sizes + 0.1).sum()
@@ -124,7 +133,10 @@ class Crowd:
                     yield [self._by(facet, fewest, nouns=True)], least if needed else NEARLY_ALL
         shelf = clues.problem.existing is not None and self.name in clues.problem.existing.labels.names
         if wide or pages > (LONG if shelf else 1):
-            yield [self._by_kind(finer=wide or pages > LONG)], 0.3
+            by_kind = self._by_kind(finer=wide or pages > LONG)
+            if by_kind.links(len(self.names)) > COMFORTABLE:
+                yield from (([sorting], MOST) for sorting in self._by_shelves())
+            yield [by_kind], 0.3
         if wide or pages > LONG:
             for facet in filter(self._divides, clues.audiences):
                 yield [self._by(facet, 2 * FEWEST)], NEARLY_ALL
@@ -146,6 +158,20 @@ class Crowd:
         if self.themes.any():
             values[self.themes] = facet.describing(self.samples.take(np.flatnonzero(self.themes)), NEARLY_ALL)
         return self._sorting(values, facet.name, fewest, nouns)
+
+    def _by_shelves(self) -> Iterator[Sorting]:
+        """By department, then by aisle, but not by one that would hold most of the crowd.
+
+        An item goes where the most of its products belong, and a broad theme only where nearly all do.
+        """
+        samples = self.samples
+        broad = self.themes & (self.sizes >= self.settings.page_size)
+        for facet in self.clues.shelves:
+            values = np.where(broad, facet.describing(samples, NEARLY_ALL), facet.describing(samples, 0))
+            values[samples.keep(facet.of_product[samples.values] < 0).sizes >= MOST * samples.sizes] = NONE
+            if np.bincount(values + 1, self.sizes)[1:].max(initial=0) < 0.7 * self.sizes.sum():
+                yield self._sorting(values, facet.name, FEWEST, nouns=True)
+            samples = samples.keep(facet.of_product[samples.values] == values[samples.owners()])
 
     def _sorting(self, raw: Ints, name: Callable[[int], str], fewest: int, nouns: bool) -> Sorting:
         distinct, values = np.unique(raw, return_inverse=True)

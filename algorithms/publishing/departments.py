@@ -5,10 +5,10 @@ from scipy import sparse
 
 from algorithms.arrays import Flags, Floats, Ints, Longs
 from algorithms.publishing import wording
-from algorithms.publishing.clues import NEARLY_ALL, commonest, singly
+from algorithms.publishing.clues import NEARLY_ALL, commonest
 from algorithms.publishing.clustering import cluster
 from algorithms.publishing.crowd import FEWEST, NONE, TINY, Crowd, Sorting
-from algorithms.publishing.words import unit_rows, weighted_by_rarity
+from algorithms.publishing.words import profiles
 
 
 def departments(crowd: Crowd, sorting: Sorting, count: int) -> tuple[Ints, list[str]]:
@@ -46,18 +46,9 @@ def _vectors(crowd: Crowd, parts: Ints) -> sparse.csr_array:
     typical = (crowd.kinds[owners] < 0) | (crowd.kinds[owners] == clues.kind.of_product[products])
     shares = (np.sqrt(crowd.sizes) / crowd.samples.sizes.clip(1))[owners]
     if not clues.titled:
-        return _profiles(crowd.pooling(parts, shares) @ clues.terms(products))
+        return profiles([crowd.pooling(parts, shares) @ clues.terms(products)])
     pooling = crowd.pooling(parts, shares * typical)
-    words = pooling @ clues.terms(products)
-    words.data *= clues.words.telling[words.indices]
-    makers = clues.makers(products)
-    makers = pooling @ singly(makers).matrix(makers.max(initial=0) + 1, np.float32)
-    return unit_rows(sparse.hstack([_profiles(words), _profiles(makers) * np.float32(0.7)], format="csr"))
-
-
-def _profiles(counts: sparse.csr_array) -> sparse.csr_array:
-    counts.eliminate_zeros()
-    return unit_rows(weighted_by_rarity(counts.sqrt()))
+    return profiles([pooling @ each for each in clues.words.evidence(products, clues.makers(products))])
 
 
 def _of_themes(crowd: Crowd, themes: Flags, groups: Ints) -> Ints:

@@ -39,7 +39,7 @@ def name_the_rest(tree: Tree, clues: Clues, given: Flags) -> Tree:
     taken = {(parent[node], keys[node]) for node in np.flatnonzero(given).tolist()}
     describer = _Describer(tree, clues)
     for node in np.flatnonzero(~given & (tree.parent >= 0)).tolist():
-        if not names[node] or (parent[node], keys[node]) in taken:
+        if not names[node] or (parent[node], keys[node]) in taken or keys[node] == keys[parent[node]]:
             for name in describer.names(node, names[node], names[parent[node]]):
                 names[node], keys[node] = name, wording.name_key(name)
                 if (parent[node], keys[node]) not in taken and keys[node] != keys[parent[node]]:
@@ -58,11 +58,13 @@ class _Describer:
 
     def names(self, node: int, name: str, parent_name: str) -> Iterator[str]:
         """Ever less natural names, without end. A category that has a name keeps it as part of each."""
+        if name and wording.name_key(name) == wording.name_key(parent_name):
+            yield f"Popular {name}"
         for description in self._descriptions(node):
             if not name:
                 name = description
                 yield name
-            elif wording.name_key(description) not in wording.name_key(name):
+            elif wording.name_key(description).rpartition(" ")[2] not in wording.name_key(name):
                 yield f"{name} ({description})"
         name = name or wording.more(parent_name)
         yield name

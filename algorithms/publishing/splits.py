@@ -78,7 +78,7 @@ def _with_themes(crowd: Crowd, split: Split) -> Split:
     lists = np.pad(crowd.subjects.lists, (0, len(crowd) - len(crowd.names)), constant_values="")
     free = crowd.themes & ((split.groups == NONE) | (lists == SHOP_BY_BRAND))
     for name in sorted(set(lists[free]) - {""}):
-        if np.count_nonzero(listed := free & (lists == name)) >= TINY:
+        if np.count_nonzero(listed := free & (lists == name)) >= (2 if name == SHOP_BY_BRAND else TINY):
             split = split.with_last(listed, name)
     others = crowd.themes & (split.groups == NONE)
     return split.with_last(others, POPULAR) if 1 < np.count_nonzero(others) < len(crowd) else split
@@ -87,10 +87,10 @@ def _with_themes(crowd: Crowd, split: Split) -> Split:
 def _with_rest(crowd: Crowd, split: Split, room: int) -> Split:
     """One more group, for the lightest links where there are too many, and for too many loose products."""
     loose = (split.groups == NONE) & ~crowd.is_category
-    rest = loose | (split.groups == NONE) & crowd.themes & (crowd.sizes < crowd.settings.page_size)
+    rest = loose | (split.groups == NONE) & crowd.slight
     excess = split.links(crowd) - room
     if crowd.is_root:
-        wanted = int(loose.sum()) >= (TINY if len(_hosts(split)) else 1)
+        wanted = int(rest.sum()) >= TINY if len(_hosts(split)) else bool(loose.any())
     else:
         wanted = excess < 0 and bool(split.names) and int(rest.sum()) > crowd.settings.page_size
     if excess <= 0 and not wanted:

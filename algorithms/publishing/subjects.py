@@ -10,11 +10,10 @@ import numpy as np
 
 from algorithms.arrays import Flags, Ints, Longs, Objects, Rows
 from algorithms.publishing import wording
-from algorithms.publishing.clues import NEARLY_ALL, Clues, commonest
+from algorithms.publishing.clues import NEARLY_ALL, SOME, Clues, commonest
 from algorithms.rules import attribute_label, names_a_kind
 from algorithms.tree import Tree
 
-SOME = 0.15  # the share of a category that must be of a kind, for a name that says that kind to be right
 SHOP_BY_BRAND = "Shop by Brand"
 
 
@@ -30,7 +29,7 @@ class Subjects:
     def of(cls, tree: Tree, searched: Flags, samples: Rows, clues: Clues) -> Subjects:
         """Only the `searched` can be themes: whoever names a category "Clothing" means a department."""
         names = tree.labels.names
-        named = named_kinds(clues.words.find_all(names), samples, clues)
+        named = _named_kinds(clues.words.find_all(names), samples, clues)
         pure = clues.kind.describing(samples, NEARLY_ALL)
         themes = searched & (named < 0) & (pure < 0) & clues.titled
         if clues.problem.existing is not None:
@@ -49,7 +48,7 @@ class Subjects:
         return Subjects(self.kinds[categories], self.themes[categories], self.lists[categories])
 
 
-def named_kinds(said: Rows, samples: Rows, clues: Clues) -> Ints:
+def _named_kinds(said: Rows, samples: Rows, clues: Clues) -> Ints:
     """Per category, the kind whose noun is among the words `said` in its name, if many of its products are that."""
     owners, width = samples.owners().astype(np.int64), len(clues.words) + 1
     nouns = owners * width + clues.nouns[samples.values]

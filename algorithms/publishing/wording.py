@@ -23,22 +23,32 @@ QUALITIES = _words("""
     natural navy olive orange pink platinum purple red silver tan teal white yellow
     aluminum brass bronze chrome copper gold graphite leather metal metallic nickel stainless stainless-steel steel
     assorted color colour dark discontinued finish large left light-duty long medium new only refurbished
-    right small tall thick wide be not plus pro
+    right self-cleaning small tall thick wide be not plus pro
 """)
 UNITS = _words("cm cu ft gal inch kg lb ml mm oz qt sq each pack pair piece count size edition series collection")
 DESCRIPTIONS = QUALITIES | UNITS
 # Nouns that need the word before them: a "trim kit" has nothing to do with a "first aid kit".
 VAGUE_NOUNS = _words("""
-    assembly bundle center centre combo device head kit machine maker set solution station supply system unit
+    assembly assortment attachment bundle center centre combo device head kit machine maker package refill set solution
+    station supply system unit
 """)
+# Nouns that every department has, so that they prove nothing about a shop.
+GENERIC_NOUNS = _words("""
+    ball block board cart clip cloth disc display frame holder hub key light mat module pin protector rack scope shell
+    skin sleeve spring stand tool top weight
+""")
+POSSESSIVES = {"men": "Men's", "mens": "Men's", "women": "Women's", "womens": "Women's"}
 CATCH_ALLS = _words("general misc miscellaneous other others uncategorised uncategorized unknown")
 UNCOUNTED = _words("""
-    art audio carpet cement concrete cookware decor equipment fabric food footwear furniture glass glue grout hardware
-    jewellery jewelry lumber luggage mac memory mulch music oil paint paper plywood psp software soil storage tape tile
-    bedding clothing decking fencing flooring lighting molding moulding paneling sheathing siding tubing
-    gps insulation underwear vinyl wallpaper wii wire wood xbox
+    art audio bedding beef bread butter candy carpet cement cereal cheese clothing coffee concrete conduit cookware
+    decking decor edging equipment fabric fencing fish flooring food footwear fruit furniture glass glue gps grout
+    hardware hardwood insulation jewellery jewelry kajal lighting luggage lumber mac makeup memory milk molding moulding
+    mulch music netting nintendo oil paint paneling paper pasta playstation plywood pork psp rice roofing sand seating
+    sheathing sheeting shelving siding software soil storage tape tile tubing underwear vinyl wallpaper water wii wire
+    wood xbox
 """)
 _IRREGULAR = {"knife": "knives", "mouse": "mice", "scarf": "scarves", "shelf": "shelves", "lens": "lenses"}
+_IRREGULAR |= {"leaf": "leaves", "potato": "potatoes", "tomato": "tomatoes"}
 _SINGULARS = {many: one for one, many in _IRREGULAR.items()} | {one: one for one in _IRREGULAR}
 _ENTITY = re.compile(r"&#?\w+;")
 _ABBREVIATION = re.compile(r"(?!(?:dr|mrs?|st)$)([b-df-hj-np-tv-xz]{2,4}?)(s?)")
@@ -70,6 +80,16 @@ def plural(name: str) -> str:
     if lower.endswith("y") and not lower.endswith(("ay", "ey", "oy", "uy")):
         return name[:-1] + "ies"
     return name if lower.endswith("s") else name + "s"
+
+
+def is_plural(word: str) -> bool:
+    return word.isalpha() and (word.endswith("s") or word in _SINGULARS) and stem(word) != word
+
+
+def possessive(name: str) -> str:
+    """Makes "Men's Shirts" of "Men Shirts"."""
+    first, _, rest = name.partition(" ")
+    return f"{POSSESSIVES.get(first.lower(), first)} {rest}" if rest[:1].isalpha() else name
 
 
 def plain(text: str) -> str:
@@ -113,6 +133,12 @@ def _inflects(word: str, other: str) -> bool:
     return stem(word) == stem(other) or (len(word) > 4 and other.startswith(word) and len(other) <= len(word) + 3)
 
 
+def trimmed(words: list[str]) -> list[str]:
+    """Without the small words that would be left hanging at either end."""
+    telling = [place for place, word in enumerate(words) if word not in SMALL_WORDS and word != "all"]
+    return words[telling[0] : telling[-1] + 1] if telling else []
+
+
 def listed(names: Sequence[str]) -> str:
     """As many of the names as fit, as a shop would list them: "Faucets, Sinks & Toilets"."""
     shown = [names[0]]
@@ -139,10 +165,11 @@ def is_rest(name: str) -> bool:
 
 def more(name: str) -> str:
     """For what is left of a category once its subcategories have taken their share."""
-    if name.startswith("More "):
-        return f"Other {name.removeprefix('More ')}"
-    simple = name not in ("", ROOT_NAME) and not re.search("^(Other|Shop by) |[,&:]", name)
-    return f"More {name}" if simple else "More Products"
+    if name in ("", ROOT_NAME) or re.search("^(Other|Shop by) |:", name):
+        return "More Products"
+    if is_rest(name):
+        return "Other Products" if name.startswith("More in ") else f"Other {name.removeprefix('More ')}"
+    return f"More {name}" if plural(name) == name and not re.search("[,&]", name) else f"More in {name}"
 
 
 @lru_cache(maxsize=100_000)

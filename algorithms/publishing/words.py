@@ -6,19 +6,19 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from difflib import get_close_matches
 from functools import cache, cached_property, lru_cache, partial
 from itertools import chain, count
 
 import numpy as np
 from scipy import sparse
 
-from algorithms.arrays import Flags, Ints, Rows, offsets_of
+from algorithms.arrays import Flags, Ints, Longs, Rows, offsets_of
 from algorithms.publishing import wording
+from algorithms.publishing.heads import heads_of
+from algorithms.publishing.lexicon import lexicon
 from algorithms.texts import Texts
 
 _WORD = re.compile(r"[^\W_](?:.*[^\W_])?")  # a token without the punctuation around it
-SELDOM = 0.05  # a word that is the noun in a smaller share of its uses is none: "Class", "Touch"
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,9 +67,21 @@ class Words:
         return [self.bare[form] for form in commonest[:-1].tolist()]
 
     @cached_property
+    def goods(self) -> Flags:
+        """Which words the lexicon knows as nouns for products."""
+        nouns = {term[-1] for term in lexicon().senses}
+        return np.array([stem in nouns for stem in self.numbers], bool)
+
+    @cached_property
+    def familiar(self) -> bool:
+        """Whether the lexicon knows the nouns of a good part of the texts."""
+        heads = self.heads[0]
+        return bool(np.count_nonzero(self.goods[heads[heads >= 0]]) > 0.4 * len(heads))
+
+    @cached_property
     def english(self) -> bool:
         common = np.array([form.lower() in ("for", "with", "and", "the") for form in self.forms], bool)
-        return bool(200 * np.count_nonzero(common[self.tokens.values]) > len(self.tokens))
+        return bool(200 * np.count_nonzero(common[self.tokens.values]) > len(self.tokens)) or self.familiar
 
     def find(self, text: str) -> list[int]:
         """The words of any other text, with -1 for each that is unknown here."""
@@ -89,11 +101,15 @@ class Words:
             [len(word) > 2 and word[0].isalpha() and word not in wording.DESCRIPTIONS for word in lower], bool
         )
 
-    def tidy(self, text: str, near: Ints | None = None) -> str:
-        """With capitals as these texts write them ("LG TVs"), and slips corrected to words of the texts `near`."""
-        return wording.tidy(
-            " ".join([self._respelled(token) or self._corrected(token, near) for token in text.split()])
-        )
+    def evidence(self, texts: Ints | Longs, makers: Ints) -> list[sparse.csr_array]:
+        """These texts by their telling words, and by their makers."""
+        said = self.of_text.take(texts).among(self.telling).matrix(len(self), np.float32)
+        made = Rows(np.arange(len(makers) + 1), makers).keep(makers >= 0)
+        return [said, made.matrix(makers.max(initial=0) + 1, np.float32)]
+
+    def tidy(self, text: str) -> str:
+        """With capitals as these texts write them: "LG TVs"."""
+        return wording.tidy(" ".join([self._respelled(token) or token for token in text.split()]))
 
     def plural(self, name: str, attested: bool) -> str:
         """The plural, in English; with `attested`, only one that these texts use."""
@@ -108,74 +124,22 @@ class Words:
     def _respelled(self) -> Callable[[str], str]:
         return cache(partial(_respelled, numbers=self.numbers, spellings=self.spellings))
 
-    def _corrected(self, token: str, near: Ints | None) -> str:
-        if near is None or len(token) < 4 or not token.isalpha():
-            return token
-        lower = token.lower()
-        known = (self.spellings[word] for word in set(self.of_text.take(near).values.tolist()))
-        rivals = {spelling.lower(): spelling for spelling in known if spelling[0].lower() == lower[0]}
-        closest = get_close_matches(lower, [each for each in rivals if abs(len(each) - len(lower)) < 2], 1, 0.8)
-        return rivals[closest[0]] if closest else token
-
     @cached_property
     def heads(self) -> tuple[Ints, Ints]:
-        """Per text, the noun that says what it is about and the word before that, or -1.
-
-        The noun ends a clause that no preposition or bracket opens: "Sony - Leather *Case* for iPad - Black". Of
-        several such words, the one that most often comes last in other texts wins.
-        """
-        words = self.in_order.values
-        clauses, aside = self._clauses()
-        nouns = self._flags([_may_be_noun(bare) for bare in self.bare]) & (words >= 0)
-        found = np.flatnonzero(nouns & ~aside)
-        found = found[_last_of_runs(clauses[found])]
-        votes = np.bincount(words[found[_last_of_runs(self.texts[found])]], minlength=len(self))
-        opening = np.diff(self.texts[found], prepend=-1) > 0  # often a brand or the name of a work
-        found = found[np.lexsort((votes[words[found]] * np.where(opening, 0.3, 1), self.texts[found]))]
-        found = found[_last_of_runs(self.texts[found])]
-        uses = np.bincount(words + 1, minlength=len(self) + 1)[1:]
-        found = found[(np.bincount(words[found], minlength=len(self)) >= SELDOM * uses)[words[found]]]
-        heads, before = np.full((2, len(self.tokens)), -1, np.int32)
-        heads[self.texts[found]] = words[found]
-        found = found[(found > 0) & (clauses[found - 1] == clauses[found]) & nouns[found - 1]]
-        short = np.array([len(bare) < 3 for bare in self.bare], bool)[self.tokens.values[found - 1]]
-        found = found[~(short & self._numeric[np.maximum(found - 2, 0)])]  # a unit: "3/4 HP Disposer"
-        before[self.texts[found]] = words[found - 1]
-        return heads, before
-
-    @cached_property
-    def _numeric(self) -> Flags:
-        return self._flags([form[0].isdigit() for form in self.forms])
-
-    def _clauses(self) -> tuple[Ints, Flags]:
-        """Per token, the number of its clause, and whether it is an aside, which lasts until a dash or bracket."""
-        first, numeric = np.roll(_last_of_runs(self.texts), 1), self._numeric
-        dashed = np.roll(self._flags([form[-1] in "-–—|/" and form != "w/" for form in self.forms]), 1) & ~first
-        dashes = np.cumsum(dashed, dtype=np.int32)
-        specifications = dashed & numeric & (dashes > np.maximum.accumulate(dashes * first) + 1)  # "- 4GB Memory"
-        inches = self._flags([form == "in" for form in self.forms]) & np.roll(numeric, 1)
-        opens_aside = self._flags(list(map(_opens_aside, self.forms))) & ~inches & ~first | specifications
-        opens = opens_aside | first | dashed | np.roll(self._flags([form[-1] in ")]" for form in self.forms]), 1)
-        stretches = np.cumsum(opens, dtype=np.int32) - 1
-        slashes = self._flags([form == "/" for form in self.forms])
-        between_slashes = np.roll(slashes, 1)[opens] & slashes[_last_of_runs(stretches)]
-        aside = (opens_aside[opens] | between_slashes)[stretches] | self._in_brackets(first)
-        opens |= np.roll(self._flags([form[-1] in ",;:" for form in self.forms]), 1)
-        return np.cumsum(opens, dtype=np.int32), aside
-
-    def _in_brackets(self, first: Flags) -> Flags:
-        opened = self._flags([form[0] == "(" for form in self.forms]) & ~first
-        turns = opened | first | np.roll(self._flags([")" in form for form in self.forms]), 1)
-        return opened[turns][np.cumsum(turns, dtype=np.int32) - 1]
-
-    def _flags(self, per_form: list[bool]) -> Flags:
-        return np.array(per_form, bool)[self.tokens.values]
+        """Per text, the noun that says what it is about and the word before that, or -1."""
+        return heads_of(self)
 
 
 def title_vectors(titles: Sequence[str]) -> sparse.csr_array:
     """Titles by words: tf-idf, in rows of length 1, so that the product of two rows is their cosine."""
     words = Words.of(titles)
     return unit_rows(weighted_by_rarity(words.of_text.matrix(len(words), np.float32)))
+
+
+def profiles(counts: Sequence[sparse.csr_array]) -> sparse.csr_array:
+    """From how often groups of products have each word, and each maker, to rows whose products are cosines."""
+    blocks = [unit_rows(weighted_by_rarity(each.sqrt())) * np.float32(0.7**rank) for rank, each in enumerate(counts)]
+    return unit_rows(sparse.hstack(blocks, format="csr"))
 
 
 def weighted_by_rarity(matrix: sparse.csr_array) -> sparse.csr_array:
@@ -221,21 +185,3 @@ def _stem(bare: str) -> str:
 @lru_cache(maxsize=100_000)
 def _stem_of_token(token: str) -> str:
     return _stem(_bare(token))
-
-
-def _opens_aside(form: str) -> bool:
-    return form[0] in "([" or form.lower() in wording.PREPOSITIONS or form == "w/"
-
-
-def _may_be_noun(bare: str) -> bool:
-    word = bare.lower().rpartition("/")[2]
-    participle = (
-        len(word) > 3 and word.endswith("ed") and not word.endswith(("eed", "bed")) and word not in ("shed", "sled")
-    )
-    return (
-        len(word) > 1 and bare[0].isalpha() and "." not in word and not participle and word not in wording.DESCRIPTIONS
-    )
-
-
-def _last_of_runs(values: Ints) -> Flags:
-    return np.append(values[1:] != values[:-1], True)[: len(values)]

@@ -130,7 +130,7 @@ def test_a_category_takes_the_heaviest_search_spelled_as_the_titles_spell_it():
 def test_leftovers_join_the_category_that_they_fit_until_its_slack_is_spent():
     titles = ["Acme Drill"] * 10 + ["Acme Drill Bit", "Borel Drill"]
     tree, problem = shop(titles, {"acme drill": (list(range(4)), 1)}, [list(range(4))])
-    assert paths(finish(tree, problem, settings_of()))["Acme Drill"] == [0, 1, 2, 3, 4]
+    assert paths(finish(tree, problem, settings_of()))["Acme Drills"] == [0, 1, 2, 3, 4]
 
 
 def test_leftovers_are_subdivided_by_what_they_are():
@@ -200,6 +200,15 @@ STOCK = [f"Plain {kind} for Home" for kind in KINDS] * 20
         ("systems phones", ["Cordless Phone System with Speaker"] * 3, "Phone Systems"),
         ("audio audio cables", ["Audio Cable for TV"] * 3, "Audio Cables"),
         ("duran duran", ["Duran Duran"] * 3, "Duran Duran"),
+        ("kitchen fauet", ["Kitchen Faucet"] * 3, "Kitchen Faucets"),
+        ("qwzrt kitchen faucet", ["Kitchen Faucet"] * 3, "Kitchen Faucets"),
+        ("rug faucet", ["Kitchen Faucet"] * 3, "Rug Faucets"),
+        ("ranges electric", ["Acme Electric Range with Timer"] * 3, "Electric Ranges"),
+        ("bunk bed ladder", ["Bunk Bed with Ladder"] * 3, "Bunk Bed Ladder"),
+        ("wireless headphones wireless", ["Wireless Headphones"] * 3, "Wireless Headphones"),
+        ("men shirt", ["Acme Men Linen Shirt"] * 3, "Men's Shirts"),
+        ("36 in vanity", ["Acme 36 in. Vanity"] * 3, "36 Inch Vanities"),
+        ("fan with light", ["Acme Fan Light"] * 3, "Fan with Light"),
         ("gifts", ["Gas Cooktop with Grate"] * 3, "Gifts"),
     ],
 )

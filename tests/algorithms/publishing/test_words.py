@@ -14,6 +14,10 @@ from algorithms.publishing.words import Words, title_vectors
         ("Acme&#xAE; - Laptop - 4GB Memory - 500GB Drive", "Laptop"),
         ("Oak Flooring (20 sq. ft. / case)", "Flooring"),
         ("Turtle Men Navy Blue Shirt", "Shirt"),
+        ("Acme 25 cu. ft. Side by Side Refrigerator", "Refrigerator"),
+        ("Acme - Stand - Cherry", "Stand"),
+        ("Acme - Zephyr 4G LTE with 8GB Memory Cell Phone (Unlocked)", "Phone"),
+        ("Acme - Defender for Most Phones", "Defender"),
         ("12 - 34", None),
     ],
 )
@@ -41,13 +45,12 @@ def test_a_plural_is_the_same_name_as_its_singular(one):
         ("robot vacuums robotics", "Robot Vacuums"),
         ("duran duran", "Duran Duran"),
         ("lcd dvds 6 ft", "LCD DVDs 6 Ft"),
-        ("kitchen fauet", "Kitchen Faucet"),
         ("kitchen sinks", "Kitchen Sinks"),
         ("=1+1 <script>", "=1+1 <script>"),
     ],
 )
 def test_a_search_is_tidied_into_a_name(typed, shown):
-    assert Words.of(["Kitchen Faucet", "TV"]).tidy(typed, near=np.array([0])) == shown
+    assert Words.of(["Kitchen Faucet", "TV"]).tidy(typed) == shown
 
 
 def test_title_vectors_equal_plain_tf_idf():
