@@ -38,7 +38,7 @@ SAMPLES = [
     ("tree", "formats/iab-levels.tsv", 583),
     ("tree", "formats/skos-product-types.rdf", 255),
 ]
-EXPORTS = ("csv", "json", "woocommerce", "algolia")
+EXPORTS = ("csv", "json", "xlsx")
 
 
 def file_at(path):

@@ -13,13 +13,22 @@ from typing import NamedTuple
 
 from platformdirs import user_cache_path
 
+from tests.processes import TAXONOMIST, environment
+
 CHECKOUT = Path(__file__).resolve().parents[2]
+GROWTH = 1.2  # of a cost, for each time that the input grows
 SCORING_OPTIONS = ("similarity", "mode", "threshold", "max_branches")
 # A child's peak memory starts from its parent's, so a fresh interpreter starts the command and reports on it.
 MEASURE = """
 import resource, subprocess, sys
 subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL)
 print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10))
+"""
+WRITE_DEMO = """
+from pathlib import Path
+from taxonomy_app.demo import demo_files
+for name, content in zip(("catalog.csv", "queries.csv"), demo_files()):
+    Path({folder!r}, name).write_bytes(content)
 """
 
 
@@ -61,13 +70,29 @@ class Bench:
         return subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout
 
     def shop(self, size):
-        """The folder of a synthetic shop, made on first use."""
+        """The folder of a synthetic shop or of the demo, made on first use."""
+        if size == "demo":
+            return self._demo
         folder = self.cache / f"shop-{size}-seed-{self.seed}"
         if not folder.exists():
             unfinished = folder.with_suffix(".part")
             self.tool("make_shop.py", size, unfinished, "--seed", self.seed)
             unfinished.rename(folder)
         return folder
+
+    @cached_property
+    def _demo(self):
+        folder = self.cache / "demo"
+        folder.mkdir(exist_ok=True)
+        command = [*TAXONOMIST, "shell", "-v0", "-c", WRITE_DEMO.format(folder=str(folder))]
+        subprocess.run(command, env=environment(TAXONOMIST_DATA_DIR=folder), check=True)
+        return folder
+
+    @cached_property
+    def growth(self):
+        """How many times shop-D is larger than shop-B, in products and search results."""
+        small, large = (sum(file.stat().st_size for file in self.shop(size).iterdir()) for size in "BD")
+        return large / small
 
     def sets(self, name):
         if name.startswith("shop-"):
