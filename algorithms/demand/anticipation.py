@@ -17,8 +17,10 @@ from algorithms.tree import Labels, Tree
 
 MOST_LOST = 0.003  # of the uploaded demand
 BOLDNESS = 0.2  # what the expected demand weighs against the uploaded. Much less could not pay for a cover's slack
+WORTH = 0.5  # of expected demand in uploaded demand, when a rearrangement is kept or dropped
 PROTECTION = 0.05  # of the uploaded demand
 ATTEMPTS = 4
+TRIFLE = 0.001  # of the lightest search: what they weigh once placed, so that a shape limit takes them first
 MARGIN = 0.2  # of the way from the threshold to 1: a search will not find exactly what was expected
 BELONGING = 0.9  # the share of a category that must be in a set, for it to move under that set's category
 MOST_ADDED = 20  # subcategories that one pattern adds to a category, unless they are kinds of product
@@ -34,22 +36,30 @@ def anticipate(
     Only `research` moves products. It may cost MOST_LOST of the score, but not take it below `floor`.
     """
     expected = patterns(problem) if settings.anticipate else []
+    if not expected:
+        return tree, problem
     kinds = sum((pattern.sets for pattern in expected if pattern.of_kind), Sets.none())
-    if research and len(kinds):
-        tree = _rearranged(tree, problem.sets, kinds, settings, research, floor)
+    rearranged = _rearranged(tree, problem.sets, kinds, settings, research, floor) if research and kinds else None
+    tree, served = max(
+        (_with_expected(version, expected, settings) for version in (tree, rearranged) if version),
+        key=lambda outcome: measure(outcome[0], problem.sets, settings).score + WORTH * outcome[1].weights.sum(),
+    )
+    lightest = problem.sets.weights[problem.sets.weights > 0].min()
+    return tree, replace(problem, sets=problem.sets + replace(served, weights=served.weights * lightest * TRIFLE))
+
+
+def _with_expected(tree: Tree, expected: list[Pattern], settings: BuildSettings) -> tuple[Tree, Sets]:
+    """The tree refined by each pattern in turn, and the expected sets that it then covers."""
     served = Sets.none()
     for pattern in expected:
         tree, covered = _refined(tree, pattern, settings)
         served += pattern.sets.take(np.flatnonzero(covered))
-    if not len(served):
-        return tree, problem
-    # All together they weigh less than any search, so that a shape limit takes them first.
-    lightest = problem.sets.weights[problem.sets.weights > 0].min()
-    served = replace(served, weights=served.weights * lightest * 1e-3)
-    return tree, replace(problem, sets=problem.sets + served)
+    return tree, served
 
 
-def _rearranged(tree: Tree, sets: Sets, kinds: Sets, yardstick: Yardstick, research: Research, floor: float) -> Tree:
+def _rearranged(
+    tree: Tree, sets: Sets, kinds: Sets, yardstick: Yardstick, research: Research, floor: float
+) -> Tree | None:
     """Brands and colours take their products from every kind. The kinds get back what those searches can spare."""
     before = measure(tree, sets, yardstick)
     total, floor = before.weights.sum(), max(before.score - MOST_LOST, floor)
@@ -66,7 +76,7 @@ def _rearranged(tree: Tree, sets: Sets, kinds: Sets, yardstick: Yardstick, resea
         losses = (before.earned - after.earned)[before.covered] / total
         order = np.argsort(losses, kind="stable")
         weights[order[np.cumsum(losses[order].clip(min=0)) > before.score - floor]] += PROTECTION * total
-    return tree
+    return None
 
 
 def _refined(tree: Tree, pattern: Pattern, settings: BuildSettings) -> tuple[Tree, Flags]:

@@ -13,7 +13,7 @@ from algorithms.arrays import Floats, Ints
 from algorithms.demand.sets import Sets, Source
 from algorithms.problem import Problem
 from algorithms.publishing.clues import Clues, Facet, commonest, singly
-from algorithms.publishing.wording import name_key
+from algorithms.publishing.wording import name_key, possessive
 
 FEWEST_PRODUCTS = 8  # in a category that nobody has searched for yet
 FEWEST_SEARCHES = 2  # that make a pattern
@@ -35,20 +35,20 @@ def patterns(problem: Problem) -> list[Pattern]:
     clues, sets = Clues(problem), problem.sets
     rows = np.flatnonzero((sets.sources == Source.SEARCH) & (sets.products.sizes > 0) & (sets.weights > 0))
     searches = sets.take(rows[np.argsort(-sets.weights[rows], kind="stable")[:MOST_SEARCHES]])
-    shelves = [*clues.levels, *clues.types]
-    kinds = shelves + ([clues.kind, clues.phrase] if clues.titled else [])
+    declared = [*clues.levels, *clues.types]  # by the shop, where the others are read from titles
+    kinds = declared + ([clues.kind, clues.phrase] if clues.titled else [])
     if not len(searches) or not kinds:
         return []
     # The square root keeps one very popular search from passing for a habit.
     demand = np.sqrt(searches.weights) / np.sqrt(searches.weights).sum()
     asked = {facet: _asked(facet, searches) for facet in kinds}
     for kind in _shares(asked, demand):
-        asked |= {facet: _asked(facet, searches) for facet in _qualified(kind, clues, kind in shelves)}
+        asked |= {facet: _asked(facet, searches) for facet in _qualified(kind, clues, kind in declared)}
     shares = _shares(asked, demand)
     shares |= {level: shares.get(level, 0) + LIVE_SHARE for level in clues.levels}
     typed, found = set(map(name_key, sets.texts[rows])), []
     for facet in sorted(shares, key=shares.__getitem__, reverse=True):
-        expected = _expected(facet, shares[facet], asked[facet], 0 if facet in shelves else LEAST_CHANCE / len(rows))
+        expected = _expected(facet, shares[facet], asked[facet], 0 if facet in declared else LEAST_CHANCE / len(rows))
         if len(new := np.flatnonzero([name_key(text) not in typed for text in expected.texts])):
             found.append(Pattern(expected.take(new), facet in kinds))
     return found
@@ -76,23 +76,17 @@ def _shares(asked: dict[Facet, Ints], demand: Floats) -> dict[Facet, float]:
     return shares
 
 
-def _qualified(kind: Facet, clues: Clues, is_shelf: bool) -> Iterator[Facet]:
+def _qualified(kind: Facet, clues: Clues, is_declared: bool) -> Iterator[Facet]:
     """A kind of product after each attribute, and after the word before it in the titles: “Trail Running Shoes”."""
     for facet in clues.attributes:
         if facet not in clues.types:
-            yield _joined(_as_in_titles(facet, clues) if clues.titled and facet in clues.audiences else facet, kind)
-    if clues.titled and is_shelf:
+            yield _joined(_possessive(facet) if facet in clues.audiences else facet, kind)
+    if clues.titled and is_declared:
         yield _joined(_word_before(kind, clues), kind)
 
 
-def _as_in_titles(facet: Facet, clues: Clues) -> Facet:
-    """The audience “Men” is “Men's” before a noun, where the titles have it so."""
-
-    def name(value: int) -> str:
-        words = clues.words.find(plain := facet.name(value))
-        return clues.words.tidy(clues.words.spellings[words[0]]) if len(words) == 1 and words[0] >= 0 else plain
-
-    return Facet(facet.of_product, name)
+def _possessive(audience: Facet) -> Facet:
+    return Facet(audience.of_product, lambda value: possessive(audience.name(value)))
 
 
 def _word_before(kind: Facet, clues: Clues) -> Facet:

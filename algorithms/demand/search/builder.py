@@ -75,7 +75,9 @@ def _researched(search: Search, frame: Tree, bounds: Ints, sets: Sets, start: Tr
     """A quick search for other sets. Its scores would mean nothing to the user."""
     search.report("Preparing for unseen searches", 0)
     settings = replace(search.settings, effort="quick")
-    again = Search(worth_covering(sets, len(bounds), settings), 0, settings, search.threads, silent)
+    again = Search(
+        worth_covering(sets, len(bounds), settings), 0, settings, search.threads, silent, start.homes.firsts()
+    )
     return _searched(again, frame, bounds, [start])
 
 

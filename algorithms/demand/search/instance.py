@@ -43,13 +43,23 @@ class Instance:
 
     @classmethod
     def of(
-        cls, sets: Sets, baselines: Floats, pool: Ints, product_count: int, yardstick: Yardstick, max_depth: int
+        cls,
+        sets: Sets,
+        baselines: Floats,
+        pool: Ints,
+        product_count: int,
+        yardstick: Yardstick,
+        max_depth: int,
+        homes: Ints | None = None,
     ) -> tuple[Instance, Rows]:
-        """For covering `sets` with the products of `pool`. Also returns each chunk's products."""
+        """For covering `sets` with the products of `pool`. Also returns each chunk's products.
+
+        Products with different `homes` share no chunk, so that a tree with those homes keeps every cover as a start.
+        """
         sets = Sets.of([""], Rows.empty(1), [0]) + sets
         holders = sets.products.transposed(product_count)
         pool = pool[holders.sizes[pool] > 0]
-        products = _chunked(holders.take(pool), sets.products.sizes)
+        products = _chunked(holders.take(pool), sets.products.sizes, None if homes is None else homes[pool])
         products = Rows(products.offsets, pool[products.values])
         chunks = holders.take(products.values[products.offsets[:-1]]).transposed(len(sets))
         test, baselines = CoverTest.of(sets, yardstick), np.append(0.0, baselines)
@@ -88,11 +98,13 @@ class Instance:
         )
 
 
-def _chunked(holders: Rows, set_sizes: Longs) -> Rows:
+def _chunked(holders: Rows, set_sizes: Longs, homes: Ints | None) -> Rows:
     """Group the rows that are equal, in groups small enough for their sets."""
     starts = holders.offsets[:-1]
     keys = np.random.default_rng(0).integers(2**63, size=len(set_sizes), dtype=np.uint64)
     signature = np.add.reduceat(keys[holders.values], starts)
+    if homes is not None:
+        signature += homes.astype(np.uint64)
     order = np.argsort(signature, kind="stable")
     positions = np.arange(len(order))
     first_equal = np.maximum.accumulate(np.where(signature[order] != np.roll(signature[order], 1), positions, 0))

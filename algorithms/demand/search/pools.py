@@ -35,6 +35,7 @@ class Search:
     settings: BuildSettings
     threads: Executor
     progress: Progress
+    homes: Ints | None = None  # per product, in a start that must lose no cover on the way in
     stopped: bool = False
     rng: np.random.Generator = field(init=False)
 
@@ -56,7 +57,7 @@ class Search:
         if not len(sets) or levels < 1:
             return tree
         instance, chunk_products = Instance.of(
-            sets, coverage.earned[wanted], pool, tree.product_count, settings, levels
+            sets, coverage.earned[wanted], pool, tree.product_count, settings, levels, self.homes
         )
         best = sorted(starts, key=lambda start: measure(start, sets, settings).score)[-1:]
         seeds = [instance.empty(), *(to_solution(start, sets, instance, chunk_products) for start in best)]
