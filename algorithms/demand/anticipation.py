@@ -4,23 +4,24 @@ from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
+from scipy import sparse
 
 from algorithms.arrays import Flags, Ints, Longs, Rows
-from algorithms.demand.coverage import from_overlaps, measure, overlaps
+from algorithms.demand.coverage import Coverage, from_overlaps, measure, overlaps
 from algorithms.demand.forecast import Pattern, patterns
 from algorithms.demand.sets import Sets
 from algorithms.demand.similarity import CoverTest
 from algorithms.problem import Problem
 from algorithms.publishing.clues import NEARLY_ALL
-from algorithms.settings import BuildSettings, Yardstick
+from algorithms.settings import BuildSettings
 from algorithms.tree import Labels, Tree
 
 MOST_LOST = 0.003  # of the uploaded demand
 BOLDNESS = 0.2  # what the expected demand weighs against the uploaded. Much less could not pay for a cover's slack
 WORTH = 0.5  # of expected demand in uploaded demand, when a rearrangement is kept or dropped
-PROTECTION = 0.05  # of the uploaded demand
+PROTECTION = 0.05  # of the uploaded demand: added to a search that an attempt gave up
 ATTEMPTS = 4
-TRIFLE = 0.001  # of the lightest search: what they weigh once placed, so that a shape limit takes them first
+TRIFLE = 0.001  # of the lightest search: what expected sets weigh once placed, so that a shape limit takes them first
 MARGIN = 0.2  # of the way from the threshold to 1: a search will not find exactly what was expected
 BELONGING = 0.9  # the share of a category that must be in a set, for it to move under that set's category
 MOST_ADDED = 20  # subcategories that one pattern adds to a category, unless they are kinds of product
@@ -58,18 +59,18 @@ def _with_expected(tree: Tree, expected: list[Pattern], settings: BuildSettings)
 
 
 def _rearranged(
-    tree: Tree, sets: Sets, kinds: Sets, yardstick: Yardstick, research: Research, floor: float
+    tree: Tree, sets: Sets, kinds: Sets, settings: BuildSettings, research: Research, floor: float
 ) -> Tree | None:
     """Brands and colours take their products from every kind. The kinds get back what those searches can spare."""
-    before = measure(tree, sets, yardstick)
-    total, floor = before.weights.sum(), max(before.score - MOST_LOST, floor)
+    before = _published_coverage(tree, sets, settings)
+    total, floor = before.weights.sum(), max(before.score - MOST_LOST, min(floor, before.score))
     covered = sets.take(np.flatnonzero(before.covered))
-    threshold = yardstick.threshold + MARGIN * (1 - yardstick.threshold)
+    threshold = settings.threshold + MARGIN * (1 - settings.threshold)
     kinds = replace(kinds, weights=kinds.weights * BOLDNESS * total, thresholds=np.full(len(kinds), threshold))
     weights = covered.weights.copy()
     for _ in range(ATTEMPTS):
         found = research(replace(covered, weights=weights) + kinds, tree)
-        after = measure(found, sets, yardstick)
+        after = _published_coverage(found, sets, settings)
         if after.score >= floor:
             return found
         # The lightest of the searches that lost may go, and the others are protected from now on.
@@ -79,30 +80,28 @@ def _rearranged(
     return None
 
 
+def _published_coverage(tree: Tree, sets: Sets, settings: BuildSettings) -> Coverage:
+    """Without the categories that have too few products to stay."""
+    small = tree.sizes < settings.min_products
+    return measure(tree.without(small) if small.any() else tree, sets, settings)
+
+
 def _refined(tree: Tree, pattern: Pattern, settings: BuildSettings) -> tuple[Tree, Flags]:
     """Add a category for each set that one can cover with no other category changing, and say which are covered.
 
-    It goes under the lowest category that holds enough of the set, and takes what belongs to the set from that one's
-    subcategories and own products.
+    It goes under its host, the lowest category that holds enough of the set, and takes what belongs to the set
+    from the host's subcategories and own products.
     """
     sets, count = pattern.sets, len(pattern.sets)
     shared, test = overlaps(tree, sets.products), CoverTest.of(sets, settings)
-    coverage = from_overlaps(shared, tree.sizes, sets, settings)
-    pairs = shared.tocoo()
-    rows, met, common = pairs.row, pairs.col, pairs.data.astype(np.int64)
-    hosts = np.zeros(count, np.int32)
-    enough = test.take(rows).slack(common, common) >= 0
-    np.maximum.at(hosts, rows[enough], met[enough])
-
-    adopted = (tree.parent[met] == hosts[rows]) & (common >= BELONGING * tree.sizes[met])
-    adopted &= tree.subtree_sums(tree.frozen)[met] == 0
-    rows, met, common = rows[adopted], met[adopted], common[adopted]
+    covered = from_overlaps(shared, tree.sizes, sets, settings).covered
+    hosts, rows, met, common = _hosts(tree, shared.tocoo(), test)
     homes, row_of_entry = tree.own.owners(), sets.products.transposed(tree.product_count).firsts()[tree.own.values]
     taken = (row_of_entry >= 0) & (hosts[row_of_entry] == homes)
     loose = np.bincount(row_of_entry[taken], minlength=count)
     gathered, sizes = (loose + np.bincount(rows, part, count).astype(np.int64) for part in (common, tree.sizes[met]))
 
-    added = ~coverage.covered & (test.slack(gathered, sizes) >= 0) & (sizes >= settings.min_products)
+    added = ~covered & (test.slack(gathered, sizes) >= 0) & (sizes >= settings.min_products)
     added &= ~tree.sealed[hosts] & (tree.sizes[hosts] > settings.page_size) & (sizes < NEARLY_ALL * tree.sizes[hosts])
     if not pattern.of_kind:
         added[added] = _ranks(hosts[added], sizes[added]) < MOST_ADDED
@@ -113,7 +112,18 @@ def _refined(tree: Tree, pattern: Pattern, settings: BuildSettings) -> tuple[Tre
         np.where(taken & added[row_of_entry], nodes[row_of_entry], homes), tree.own.values, len(parent)
     )
     labels = tree.labels + Labels.named([""] * int(added.sum()), tree.next_id)
-    return Tree.assemble(parent, own, tree.product_count, labels), coverage.covered | added
+    return Tree.assemble(parent, own, tree.product_count, labels), covered | added
+
+
+def _hosts(tree: Tree, shared: sparse.coo_array, test: CoverTest) -> tuple[Ints, Ints, Ints, Longs]:
+    """Per set its host. Then, per subcategory of a host that belongs to the set: the set, itself, and their overlap."""
+    rows, met, common = shared.row, shared.col, shared.data.astype(np.int64)
+    hosts = np.zeros(shared.shape[0], np.int32)
+    enough = test.take(rows).slack(common, common) >= 0
+    np.maximum.at(hosts, rows[enough], met[enough])
+    belongs = (tree.parent[met] == hosts[rows]) & (common >= BELONGING * tree.sizes[met])
+    belongs &= tree.subtree_sums(tree.frozen)[met] == 0
+    return hosts, rows[belongs], met[belongs], common[belongs]
 
 
 def _ranks(groups: Ints, sizes: Longs) -> Longs:

@@ -80,13 +80,9 @@ def _qualified(kind: Facet, clues: Clues, is_declared: bool) -> Iterator[Facet]:
     """A kind of product after each attribute, and after the word before it in the titles: “Trail Running Shoes”."""
     for facet in clues.attributes:
         if facet not in clues.types:
-            yield _joined(_possessive(facet) if facet in clues.audiences else facet, kind)
+            yield _joined(facet, kind)
     if clues.titled and is_declared:
         yield _joined(_word_before(kind, clues), kind)
-
-
-def _possessive(audience: Facet) -> Facet:
-    return Facet(audience.of_product, lambda value: possessive(audience.name(value)))
 
 
 def _word_before(kind: Facet, clues: Clues) -> Facet:
@@ -109,7 +105,7 @@ def _joined(qualifier: Facet, kind: Facet) -> Facet:
 
     def name(value: int) -> str:
         noun, adjective = kind.name(int(pairs[value] >> 32)), qualifier.name(int(pairs[value] & 0xFFFFFFFF))
-        return f"{noun} ({adjective})" if ": " in adjective else f"{adjective} {noun}"
+        return f"{noun} ({adjective})" if ": " in adjective else possessive(f"{adjective} {noun}")
 
     return Facet(of_product, name)
 

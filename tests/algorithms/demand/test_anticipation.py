@@ -33,13 +33,13 @@ def test_a_default_build_covers_and_names_searches_that_it_never_saw(effort):
     assert score(build(problem, replace(PLAIN, effort=effort)).tree, unseen) == 0
 
 
-def test_a_brand_gives_a_product_type_what_it_can_spare():
-    problem = outfitter("tents", "boots", "red", "green stoves", weights=[1, 1, 100, 1], live=True)
-    stoves = searches(problem.catalog, "stoves")
-    tree = build(problem, SETTINGS).tree
-    assert score(tree, problem.sets) == 1
-    assert measure(tree, stoves, SETTINGS).similarity[0] >= 0.84
-    assert "Miscellaneous" not in tree.labels.names
+def test_searches_for_colours_give_a_product_type_what_they_can_spare():
+    problem = outfitter("red", "blue", live=True)
+    types = searches(problem.catalog, *map(str.lower, TYPES))
+    plain, prepared = (build(problem, settings).tree for settings in (PLAIN, SETTINGS))
+    assert score(prepared, problem.sets) == 1
+    assert (score(plain, types), score(prepared, types)) == (0, 0.25)
+    assert "Miscellaneous" not in prepared.labels.names
 
 
 @pytest.mark.parametrize("seed", range(6))
