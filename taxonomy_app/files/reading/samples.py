@@ -13,12 +13,12 @@ SIZE = 10
 
 
 def of_catalog(catalog: Catalog) -> Sample:
-    origin = catalog.origin
+    origin, ranked = catalog.origin, (catalog.popularity != 1).any()
     return len(catalog), [
         {
             "id": catalog.ids[product],
             "title": catalog.titles[product],
-            "popularity": spelled(catalog.popularity[product]),
+            "popularity": spelled(catalog.popularity[product]) if ranked else "",
             "categories": "; ".join(filter(None, (" > ".join(origin.paths[path]) for path in origin.listed[product])))
             if origin
             else "",

@@ -22,6 +22,7 @@ from taxonomy_app.files.reading.vocabulary import ROLES, key_of, rank_in
 LIST = "\x1f"  # between the items of a cell that was a list in JSON or XML
 _SPACES = re.compile(r"\s*[\t\n\r\x0b\x0c]\s*|\u202f|(?<!>)\xa0(?!>)")  # see `write_algolia` for the ">"
 _INVISIBLE = re.compile(r"[\x00-\x1e\x7f\u200b\ufeff\ufffe\uffff\ud800-\udfff]")
+_C1 = re.compile(r"[\x91-\x97\x99]")
 # The apostrophe with which `spreadsheet_csv`, WooCommerce and others keep text from being run as a formula.
 _GUARD = re.compile(r"^'(?='*[=+\-@])")
 _WITHOUT_PREVIEW = ("part-worths", "ratings")  # so there is nowhere to choose a column
@@ -30,9 +31,14 @@ Piece = TypeVar("Piece")
 
 def cleaned(text: str) -> str:
     if not (text.isascii() and text.isprintable()):
-        text = unicodedata.normalize("NFC", _INVISIBLE.sub("", _SPACES.sub(" ", text)))
+        text = unicodedata.normalize("NFC", _INVISIBLE.sub("", _SPACES.sub(" ", _C1.sub(_as_windows, text))))
     text = text.strip()
     return _GUARD.sub("", text) if text.startswith("'") else text
+
+
+def _as_windows(control: re.Match[str]) -> str:
+    """Such a character is left where a shop once read Windows text as Latin-1. It was a ™, a dash or a quote."""
+    return control[0].encode("latin_1").decode("cp1252")
 
 
 class Coder:
@@ -211,11 +217,9 @@ def sums_by(groups: Ints | Longs, amounts: Floats, group_count: int = 0) -> Floa
 
 def first_rows(groups: Ints, group_count: int, eligible: Flags) -> Longs:
     """Per group, its first eligible row, or -1."""
-    first = np.full(group_count, -1, np.int64)
-    rows = np.flatnonzero(eligible)
-    found, places = np.unique(groups[rows], return_index=True)
-    first[found] = rows[places]
-    return first
+    first = np.full(group_count, len(groups), np.int64)
+    np.minimum.at(first, groups[eligible], np.flatnonzero(eligible))
+    return np.where(first < len(groups), first, -1)
 
 
 def listing(names: Sequence[str], most: int = 3) -> str:

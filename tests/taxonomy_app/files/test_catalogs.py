@@ -315,3 +315,8 @@ def test_vendure_rows_without_a_name_are_variants_of_the_product_above():
     assert values_of(catalog, "metal") == {"ring": ["Gold", "Steel"], "pendant": []}
     assert values_of(catalog, "brand") == {"ring": ["Alder"], "pendant": ["Birch"]}
     assert values_of(catalog, "price") == {"ring": ["18"], "pendant": ["30"]}
+
+
+def test_a_trade_mark_that_a_shop_garbled_is_the_same_value():
+    catalog = catalog_of("id,title,brand\na,Case,Insignia™\nb,Cable,Insignia\x99\nc,Dock,Acme")
+    assert list(catalog.attribute("brand").values) == ["Insignia™", "Acme"]
