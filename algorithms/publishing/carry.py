@@ -16,6 +16,7 @@ from algorithms.publishing.holding import hold_covers
 from algorithms.publishing.neighbours import nearest, vote
 from algorithms.rules import satisfied
 from algorithms.settings import Yardstick
+from algorithms.texts import Texts
 from algorithms.tree import ROOT, Tree
 
 NEIGHBOURS = 12
@@ -50,7 +51,7 @@ def carry_over(
     """
     yardstick = yardstick or Yardstick()
     renumbered = catalog.packed_ids.positions(old_ids)
-    retired = [old_ids[product] for product in np.flatnonzero(renumbered < 0).tolist()]
+    retired = list(Texts.of(old_ids).take(np.flatnonzero(renumbered < 0)))
     homes = tree.own.renumbered(renumbered).transposed(len(catalog))
     owners = homes.owners()
     homes = homes.keep(np.arange(len(owners)) - homes.offsets[owners] < catalog.bounds(yardstick.max_branches)[owners])

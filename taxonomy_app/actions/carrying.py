@@ -85,7 +85,7 @@ def carry_tree(
                 carried.reasons,
                 carried.doubtful,
                 objects(carried.retired),
-                objects(old.titles[product] for product in old.positions(carried.retired)),
+                objects(old.packed_titles.take(old.positions(carried.retired))),
             )
             products = Snapshot.write(project, changes)
     draft = draft_revision(head, tree, author=author, summary=summary, dataset=dataset)
