@@ -12,6 +12,7 @@ from algorithms.demand.coverage import members
 from algorithms.demand.sets import Sets, Source
 from algorithms.errors import Refused
 from algorithms.problem import Problem
+from algorithms.publishing.wording import CATCH_ALLS
 from algorithms.settings import BuildSettings
 from algorithms.tree import ROOT, Tree
 
@@ -28,7 +29,7 @@ def with_candidates(problem: Problem, settings: BuildSettings) -> Problem:
     if settings.attribute_share:
         sources.append((attribute_candidates(problem.catalog, problem.importance), settings.attribute_share))
     if settings.stay_close and problem.existing is not None:
-        sources.append((existing_candidates(problem.existing), settings.stay_close))
+        sources.append((_without_catch_alls(existing_candidates(problem.existing)), settings.stay_close))
     sources = [(sets, share) for sets, share in sources if len(sets)]
     if not sources:
         return problem
@@ -65,6 +66,12 @@ def existing_candidates(tree: Tree) -> Sets:
         if parent > ROOT:
             paths[category] = paths[parent] + PATH_SEPARATOR + paths[category]
     return Sets.of(paths, members(tree), source=Source.EXISTING).take(1 + np.flatnonzero(tree.sizes[1:]))
+
+
+def _without_catch_alls(categories: Sets) -> Sets:
+    """Nobody wants to stay close to "Miscellaneous"."""
+    names = (candidate_name(path, Source.EXISTING).lower() for path in categories.texts)
+    return categories.take(np.flatnonzero([name not in CATCH_ALLS for name in names]))
 
 
 def candidate_name(text: str, source: int) -> str:

@@ -1,5 +1,6 @@
 from dataclasses import replace
 
+import numpy as np
 import pytest
 
 from algorithms.arrays import Rows
@@ -37,6 +38,12 @@ def test_common_values_of_attributes_that_are_not_barred_are_candidates(problem)
 def test_existing_categories_with_products_are_candidates(problem):
     expected = {"Men": [0, 2, 4, 6], "Men > Sport": [4, 6], "Women": [1, 3, 5, 7, 8]}
     assert listed(existing_candidates(problem.existing)) == expected
+
+
+def test_staying_close_leaves_out_catch_all_categories(problem):
+    existing = problem.existing.relabelled(names=np.array(["All", "Other", "Sport", "Women", "Empty"], object))
+    sets = with_candidates(replace(problem, existing=existing), BuildSettings(stay_close=0.5)).sets
+    assert sets.texts[sets.sources == Source.EXISTING].tolist() == ["Other > Sport", "Women"]
 
 
 def test_each_source_gets_its_share_of_the_weight(problem):
