@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 from scipy import sparse
@@ -21,6 +21,8 @@ NONE = -1
 COMFORTABLE = 12  # subcategories that a shopper takes in at a glance
 TINY = 3  # fewer products than this are no category, unless a search asks for it
 FEWEST = 5  # loose products of one kind that make a category of their own
+LEADING = 0.35  # the share of an item that must belong in a group, for the item to join it
+SPECIALIST = 0.7  # a department or aisle with this share of the products is not worth a click
 LONG = 8  # pages of one kind of product that are worth splitting further
 
 
@@ -153,25 +155,35 @@ class Crowd:
         return Rows(np.array([0, len(self.samples.values)]), self.samples.values)
 
     def _by(self, facet: Facet, fewest: int, nouns: bool = False) -> Sorting:
-        """A theme joins only what is true of nearly all its products. So does any item, for a colour or the like."""
-        values = facet.describing(self.samples, NEARLY_ALL if facet.attribute and not nouns else MOST)
-        if self.themes.any():
-            values[self.themes] = facet.describing(self.samples.take(np.flatnonzero(self.themes)), NEARLY_ALL)
-        return self._sorting(values, facet.name, fewest, nouns)
+        """An item goes with the kind that leads among its products, but a colour must be true of nearly all of them."""
+        share = LEADING if nouns else NEARLY_ALL if facet.attribute else MOST
+        return self._sorting(self._values(facet, self.samples, share), facet.name, fewest, nouns)
 
     def _by_shelves(self) -> Iterator[Sorting]:
-        """By department, then by aisle, but not by one that would hold most of the crowd.
-
-        An item goes where the most of its products belong, and a broad theme only where nearly all do.
-        """
+        """By department, then by an aisle of that department. An item has neither if most of its products have none."""
         samples = self.samples
-        broad = self.themes & (self.sizes >= self.settings.page_size)
         for facet in self.clues.shelves:
-            values = np.where(broad, facet.describing(samples, NEARLY_ALL), facet.describing(samples, 0))
+            values = self._values(facet, samples, 0)
             values[samples.keep(facet.of_product[samples.values] < 0).sizes >= MOST * samples.sizes] = NONE
-            if np.bincount(values + 1, self.sizes)[1:].max(initial=0) < 0.7 * self.sizes.sum():
-                yield self._sorting(values, facet.name, FEWEST, nouns=True)
+            if np.bincount(values + 1, self.sizes)[1:].max(initial=0) < SPECIALIST * self.sizes.sum():
+                yield self._sorting(values, partial(self._shelf_name, facet, values), FEWEST, nouns=True)
             samples = samples.keep(facet.of_product[samples.values] == values[samples.owners()])
+
+    def _shelf_name(self, facet: Facet, values: Ints, value: int) -> str:
+        """Loose products of just one kind are named for that: a few "Posts" are not "Decking & Fencing"."""
+        products = self.samples.take(np.flatnonzero(values == value)).values
+        together = Rows(np.array([0, len(products)]), products)
+        for nouns in () if value in values[: len(self.names)] else (self.clues.phrase, self.clues.kind):
+            if (found := nouns.describing(together, 0.9)[0]) >= 0:
+                return nouns.name(found)
+        return facet.name(value)
+
+    def _values(self, facet: Facet, samples: Rows, share: float) -> Ints:
+        """A theme of a page or more joins only what is true of nearly all its products."""
+        values = facet.describing(samples, share)
+        broad = np.flatnonzero(self.themes & (self.sizes >= self.settings.page_size))
+        values[broad] = facet.describing(samples.take(broad), NEARLY_ALL)
+        return values
 
     def _sorting(self, raw: Ints, name: Callable[[int], str], fewest: int, nouns: bool) -> Sorting:
         distinct, values = np.unique(raw, return_inverse=True)

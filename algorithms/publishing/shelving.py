@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from algorithms.arrays import Floats, Ints, Longs, Rows
+from algorithms.arrays import Flags, Floats, Ints, Longs, Rows
 from algorithms.publishing import wording
 from algorithms.publishing.lexicon import Term, lexicon
 from algorithms.publishing.words import Words, profiles
@@ -25,21 +25,27 @@ def aisles_of(words: Words, makers: Ints) -> Ints:
     sure = (senses.sum(axis=1) == 1) & [" ".join(term) not in wording.GENERIC_NOUNS for term in terms]
     lots, lot_of_text = np.unique(kind_of_text.astype(np.int64) << 32 | (makers + 1), return_inverse=True)
     kinds, weights = lots >> 32, np.sqrt(np.bincount(lot_of_text))
-    department_of = lexicon().department_of
     aisles = np.where(sure, senses.argmax(axis=1), -1)[kinds]
-    stock = np.bincount(department_of[aisles], weights * (aisles >= 0), department_of.max() + 1)
-    stocked = (stock > STOCKED * weights.sum())[department_of]
+    stocked = _stocked(aisles, weights)
     aisles[~stocked[aisles]] = -1
     unsure = np.flatnonzero(aisles < 0)
 
     pooling = _sums(lot_of_text, len(lots), np.ones(len(makers)))
     vectors = profiles([pooling @ each for each in words.evidence(np.arange(len(makers)), makers)])
     of_kind = _sums(kinds[unsure], len(senses), (weights / np.bincount(kinds, weights)[kinds])[unsure])
-    for _ in range(2):  # the second time, the lots that were placed the first time vote too
-        votes = _votes(vectors[unsure], _sums(aisles, len(stocked), weights) @ vectors)
-        votes = (votes + (of_kind @ votes)[kinds[unsure]]) / 2 + HEAD_START * (senses * stocked)[kinds[unsure]]
+    asking, head_start = vectors[unsure] ** 2, (HEAD_START * senses * stocked).astype(np.float32)
+    for _ in range(2):  # the second time, the lots that were placed the first time teach too
+        votes = _votes(asking, _sums(aisles, len(stocked), weights) @ vectors) / 2
+        votes += (of_kind @ votes + head_start)[kinds[unsure]]  # half its own, and half its kind's
         aisles[unsure] = np.where(votes.max(axis=1) > ENOUGH, votes.argmax(axis=1), -1)
     return aisles[lot_of_text].astype(np.int32)
+
+
+def _stocked(aisles: Longs, weights: Floats) -> Flags:
+    """Per aisle of the lexicon, whether enough of the lots are in its department."""
+    department_of = lexicon().department_of
+    stock = np.bincount(department_of[aisles], weights * (aisles >= 0), len(lexicon().departments))
+    return (stock > STOCKED * weights.sum())[department_of]
 
 
 def _votes(asking: sparse.csr_array, uses: sparse.csr_array) -> NDArray[np.float32]:
@@ -48,8 +54,9 @@ def _votes(asking: sparse.csr_array, uses: sparse.csr_array) -> NDArray[np.float
     An aisle also gains from the votes for the rest of its department.
     """
     department_of = lexicon().department_of
-    votes = ((asking**2) @ (uses.T * (1 / (uses.sum(axis=0) + 0.3))[:, None]).astype(np.float32)).toarray()
-    return (votes + votes @ (department_of[:, None] == department_of).astype(np.float32)) / 2
+    shares = (uses.T * (1 / (uses.sum(axis=0) + 0.3))[:, None]).astype(np.float32)  # a rare word proves less
+    reach = ((department_of[:, None] == department_of) + np.eye(len(department_of))).astype(np.float32) / 2
+    return (asking @ shares).toarray() @ reach
 
 
 def _sums(groups: Ints | Longs, count: int, weights: Floats) -> sparse.csr_array:

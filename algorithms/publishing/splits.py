@@ -73,7 +73,7 @@ def _has_short_tail(crowd: Crowd, split: Split, room: int) -> bool:
 
 def _with_themes(crowd: Crowd, split: Split) -> Split:
     """Brands go under "Shop by Brand", and the themes that no group takes under "Shop by Colour" or the like."""
-    if (len(crowd.names) <= COMFORTABLE and not split.names) or _is_list(crowd):
+    if (len(crowd.names) <= COMFORTABLE and not split.names and not crowd.is_root) or _is_list(crowd):
         return split
     lists = np.pad(crowd.subjects.lists, (0, len(crowd) - len(crowd.names)), constant_values="")
     free = crowd.themes & ((split.groups == NONE) | (lists == SHOP_BY_BRAND))

@@ -122,7 +122,9 @@ class Words:
 
     @cached_property
     def _respelled(self) -> Callable[[str], str]:
-        return cache(partial(_respelled, numbers=self.numbers, spellings=self.spellings))
+        shouted = np.array([bare == bare.upper() for bare in self.bare], bool)[self.tokens.values]
+        longest = 0 if np.count_nonzero(shouted) > 0.9 * len(shouted) else 4
+        return cache(partial(_respelled, numbers=self.numbers, spellings=self.spellings, longest=longest))
 
     @cached_property
     def heads(self) -> tuple[Ints, Ints]:
@@ -157,14 +159,14 @@ def unit_rows(matrix: sparse.csr_array) -> sparse.csr_array:
     )
 
 
-def _respelled(token: str, numbers: dict[str, int], spellings: list[str]) -> str:
-    """Empty for an unknown word. A long word in capitals is taken for shouting."""
+def _respelled(token: str, numbers: dict[str, int], spellings: list[str], longest: int) -> str:
+    """Empty for an unknown word. A word in capitals is shouting if it is longer than the `longest` abbreviation."""
     lower = token.lower()
     word = numbers.get(wording.stem(lower))
     if word is None:
         return lower if lower in wording.SMALL_WORDS else ""
     spelling = spellings[word]
-    if spelling.isupper() and len(spelling) > 4 and spelling.isalpha():
+    if spelling.isupper() and len(spelling) > longest and spelling.isalpha():
         return lower
     shared = min(len(spelling), len(lower))
     return spelling[:shared] + lower[shared:] if spelling[:shared].lower() == lower[:shared] else token

@@ -1,5 +1,6 @@
-"""Placing new products, and what the shape limits cost."""
+"""Placing new products, what the shape limits cost, and how well departments agree with a shop's own."""
 
+import csv
 from dataclasses import replace
 from functools import partial
 
@@ -7,21 +8,25 @@ import numpy as np
 
 from algorithms.arrays import positions_in
 from algorithms.build import build
-from algorithms.catalog import Catalog
+from algorithms.catalog import Attribute, Catalog
 from algorithms.demand.coverage import measure
 from algorithms.problem import Problem
 from algorithms.publishing.carry import carry_over
+from algorithms.publishing.finish import finish
 from algorithms.settings import BuildSettings
+from algorithms.tree import Tree
 from taxonomy_app.files import reading
 from tests.benchmarks.harness import Table, at_least, timed
 
 LEVEL_COLUMNS = ("masterCategory", "subCategory", "articleType")
+GROCERY_COLUMNS = ("department", "product_category")
 
 
 def run(bench):
     placement(bench)
     covers(bench)
     limits(bench)
+    departments(bench)
 
 
 def placement(bench):
@@ -69,3 +74,35 @@ def limits(bench):
             checked = bench.check(run, bench.sets(name))
             shown = ", ".join(f"{option} {value}" for option, value in options.items()) or "default"
             table.row(name, shown, checked["score"], checked["categories"], run.seconds)
+
+
+def departments(bench):
+    """The builder sees only titles and makers, and no searches."""
+    table = Table("Agreement with a shop's hidden categories", "Input", "Top level", "Second level", "Seconds")
+    data = bench.shared / "data"
+    shops = {
+        "demo": (bench.shop("demo") / "catalog.csv", ",", ["title"], "brand", ["category"]),
+        "Myntra": (data / "myntra" / "styles.csv", ",", ["productDisplayName"], None, LEVEL_COLUMNS[:2]),
+        "groceries": (data / "groceries" / "products.csv", ",", ["product_type"], "manufacturer_id", GROCERY_COLUMNS),
+        "IKEA": (data / "ikea" / "ikea.csv", ";", ["name", "short_description"], None, ["category"]),
+    }
+    for name, (path, delimiter, title, maker, levels) in shops.items():
+        with path.open(encoding="utf-8-sig", newline="") as file:
+            rows = [row for row in csv.DictReader(file, delimiter=delimiter) if row[title[0]]]
+        titles = [" ".join(row[column] for column in title) for row in rows]
+        makers = [Attribute.of("brand", [row[maker] for row in rows])] if maker else []
+        problem = Problem(Catalog.of_ids(list(map(str, range(len(rows)))), titles, attributes=makers))
+        tree, seconds = timed(partial(finish, Tree.flat(len(rows)), problem, BuildSettings().resolved(True)))
+        paths = [" > ".join(row[column] for column in levels).split(" > ") for row in rows]
+        table.row(name, *(_agreement(tree, [str(path[:depth]) for path in paths]) for depth in (1, 2)), seconds)
+
+
+def _agreement(tree, truth):
+    """B-cubed F1 of the built level, among the first three, that is closest to these true categories."""
+    truth, scores = np.unique(truth, return_inverse=True)[1], []
+    for depth in (1, 2, 3):
+        built = tree.nearest(tree.depth <= depth)[tree.homes.firsts()]
+        pairs = np.unique(built.astype(np.int64) << 32 | truth, return_inverse=True)[1]
+        precision, recall = ((np.bincount(pairs)[pairs] / np.bincount(each)[each]).mean() for each in (built, truth))
+        scores.append(2 * precision * recall / (precision + recall))
+    return max(scores)

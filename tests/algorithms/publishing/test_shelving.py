@@ -68,3 +68,8 @@ def test_a_specialist_starts_at_the_aisles():
 
 def test_a_catalog_in_another_language_is_not_shelved():
     assert Clues(problem_of(["Acme Bohrmaschine", "Borel Kühlschrank", "Corin Stuhl", "Acme Toaster"])).shelves == []
+
+
+def test_a_department_of_one_kind_is_named_for_that_kind():
+    kinds = "Drill Sander Planer Lathe Jigsaw Hammer Shirt Skirt Sweater Dress Parka Jacket Toaster"
+    assert set(top_level([f"{kind} by Acme" for kind in kinds.split()] * 6)) == {"Tools", "Clothing", "Toasters"}

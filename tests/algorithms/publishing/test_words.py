@@ -58,3 +58,8 @@ def test_title_vectors_equal_plain_tf_idf():
     red, drill, saw = np.log(5 / np.array([3, 1, 2]))
     rows = np.array([[red, drill, 0], [red, 0, saw], [red, 0, saw]])
     np.testing.assert_allclose(vectors, [*rows / np.linalg.norm(rows, axis=1, keepdims=True), [0, 0, 0]], rtol=1e-6)
+
+
+def test_short_words_keep_their_capitals_unless_the_whole_catalog_shouts():
+    assert Words.of(["LED Bulb"]).tidy("led bulb") == "LED Bulb"
+    assert Words.of(["BABY FOOD", "DVD"]).tidy("BABY FOOD DVD") == "Baby Food DVD"
