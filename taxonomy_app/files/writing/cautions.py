@@ -94,7 +94,7 @@ def _identifying_texts(export: Export) -> Iterator[Iterable[str]]:
         yield from (tree.labels.names, tree.labels.codes)
     yield export.catalog.packed_ids
     if origin := export.catalog.origin:
-        yield from (origin.aliases, (path[0] for path in origin.paths))
+        yield from (origin.aliases, (path[0] for path in origin.paths if path))
 
 
 def titles(export: Export) -> list[Iterable[str]]:

@@ -234,6 +234,14 @@ def test_magento_is_not_left_to_create_a_sibling_with_a_taken_url_key(awkward):
     assert any("by hand first: “Misc.”." in warning for warning in FORMATS["magento"].warnings(awkward))
 
 
+def test_a_product_listed_at_magentos_root_is_no_obstacle_to_the_warnings():
+    header = "sku,attribute_set_code,product_type,categories,name\n"
+    live = live_tree(catalog_of(header + 'a,Top,simple,"Default Category/=Men,Default Category",Tee\n'))
+    assert () in map(tuple, live.catalog.origin.paths)
+    warnings = FORMATS["magento"].warnings(export_of(live.tree, live.catalog, live.tree))
+    assert any("=Men" in warning for warning in warnings)
+
+
 def test_algolia_gets_the_full_path_at_each_level():
     live = live_tree(catalog_of("id,category\na,Men > Boots|Men > Hats\n"))
     assert json.loads(written("algolia", export_of(live.tree, live.catalog))) == [
