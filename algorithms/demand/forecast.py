@@ -105,7 +105,7 @@ def _joined(qualifier: Facet, kind: Facet) -> Facet:
 
     def name(value: int) -> str:
         noun, adjective = kind.name(int(pairs[value] >> 32)), qualifier.name(int(pairs[value] & 0xFFFFFFFF))
-        return f"{noun} ({adjective})" if ": " in adjective else possessive(f"{adjective} {noun}")
+        return f"{noun} ({adjective})" if ": " in adjective else possessive(f"{adjective} {noun.removeprefix('All ')}")
 
     return Facet(of_product, name)
 
