@@ -93,7 +93,7 @@ def attribute_label(name: str) -> str:
 
 def rule_name(rule: Rule, catalog: Catalog) -> str:
     """A category name that makes sense without its parent's."""
-    label = attribute_label(rule.attribute)
+    label = re.sub(r"^\w+-level category$", "Category", attribute_label(rule.attribute))
     if rule.kind == "missing":
         return f"{label} not specified"
     if rule.kind == "other":

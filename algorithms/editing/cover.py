@@ -1,8 +1,8 @@
 """“Cover this”: the cheapest change found after which a category covers one more set.
 
 A near miss is fitted. Otherwise the builder's search runs on the `neighbourhood` with the set forced, and the tree
-follows its plan. That search puts each product in one branch, and knows no limit on width. Where either matters, a new
-category is also fitted at several depths.
+follows its plan. The search knows no limit on width, and cannot tell when two homes share a parent. So where it fails,
+or products may have several branches, a new category is also fitted at several depths.
 """
 
 from collections.abc import Iterable, Iterator
@@ -74,25 +74,31 @@ class Attempts:
 
     def made(self) -> list[Tree]:
         """Trees that cover the asked set within the locks and limits, the least disruptive first."""
-        trees = list(self._allowed(self._adjusted(NEAR_MISS)))
-        if any(map(self._is_free, trees)):
+        trees: list[Tree] = []
+        if self._reach_a_free_one(trees, self._adjusted(NEAR_MISS)):
             return trees
-        searched = list(self._allowed(self._searched()))
-        if searched and ((self.bounds == 1).all() or self._is_free(searched[0])):
-            return trees + searched
-        for tree in self._allowed(chain(self._adjusted(0.5), self._gathered())):
-            trees.append(tree)
-            if self._is_free(tree):
-                break
+        branching, fittings = (
+            (self.bounds[self.asked.products[0]] > 1).any(),
+            chain(self._adjusted(0.5), self._gathered()),
+        )
+        if branching and self._reach_a_free_one(trees, fittings):
+            return trees
+        if not (searched := list(self._allowed(self._searched()))):
+            self._reach_a_free_one(trees, fittings)
         return trees + searched
+
+    def _reach_a_free_one(self, trees: list[Tree], attempts: Iterable[Tree]) -> bool:
+        """Add the allowed attempts to `trees`, up to the first that loses nothing."""
+        for tree in self._allowed(attempts):
+            trees.append(tree)
+            if (self.earned(tree) >= self.live.coverage.earned).all():
+                return True
+        return False
 
     def earned(self, tree: Tree) -> Floats:
         if tree not in self.scored:
             self.scored[tree] = measure(tree, self.live.problem.sets, self.settings).earned
         return self.scored[tree]
-
-    def _is_free(self, tree: Tree) -> bool:
-        return bool((self.earned(tree) >= self.live.coverage.earned).all())
 
     @cached_property
     def shared(self) -> Longs:
@@ -112,7 +118,7 @@ class Attempts:
     def _searched(self) -> Iterator[Tree]:
         tree, settings = self.live.tree, self.settings
         if around := Neighbourhood.around(self.live, self.asked, self.shared, settings.max_depth or 0):
-            plan = nearby_plan(around.part.start, around.part.sets, around.part.pool, settings, around.levels)
+            plan = nearby_plan(around.start, around.part.sets, around.pool, settings, around.levels)
             yield followed(tree, plan, around, settings, self.first_id)
 
     def _gathered(self) -> Iterator[Tree]:

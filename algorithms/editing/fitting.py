@@ -24,9 +24,9 @@ class Moves(NamedTuple):
 
 def applied(tree: Tree, moves: Moves) -> Tree:
     owners, held = tree.own.owners(), tree.own.values
-    source = np.full(tree.product_count, -1, np.int32)
-    source[moves.product] = moves.source
-    stays = source[held] != owners
+    stays = ~flags_of(moves.product, tree.product_count)[held]
+    left = moves.product.astype(np.int64) * len(tree) + moves.source
+    stays[~stays] = ~np.isin(held[~stays].astype(np.int64) * len(tree) + owners[~stays], left)
     return tree.with_homes(np.concatenate((owners[stays], moves.target)), np.concatenate((held[stays], moves.product)))
 
 

@@ -9,14 +9,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from algorithms.arrays import Flags, Ints, Longs, Rows, flags_of, objects, positions_in
+from algorithms.arrays import Flags, Ints, Longs, flags_of, objects, positions_in
 from algorithms.demand.candidates import candidate_name
 from algorithms.demand.coverage import Coverage, from_overlaps, measure, members, overlaps
 from algorithms.demand.log import folded
 from algorithms.demand.sets import Sets, Source
 from algorithms.demand.similarity import CoverTest
 from algorithms.editing.fitting import Moves, applied
-from algorithms.editing.neighbourhood import Neighbourhood, Part
+from algorithms.editing.neighbourhood import Neighbourhood
+from algorithms.editing.reshaping import beneath, held_by_locks
 from algorithms.publishing.wording import tidy
 from algorithms.settings import BuildSettings, Yardstick
 from algorithms.tree import ROOT, Labels, Tree
@@ -28,12 +29,13 @@ NOWHERE_NEAR = 2**40  # a size at which a category covers nothing
 
 def followed(tree: Tree, plan: Tree, around: Neighbourhood, settings: BuildSettings, first_id: int) -> Tree:
     """The plan is over the neighbourhood's part. The categories that it adds get ids from `first_id`."""
-    sets, today = around.part.sets, measure(tree, around.sets, settings)
+    sets, today = around.part.sets, around.today
     plan = _without_windfalls(plan, sets, measure(plan, sets, settings), today)
-    plan = plan.relabelled(ids=_ids(tree, len(plan), around, today, measure(plan, sets, settings), first_id))
+    plan = plan.relabelled(ids=_ids(tree, len(plan), around, measure(plan, sets, settings), first_id))
     plan = _back_in_place(tree, plan, sets, settings)
     shaped = _reshaped(tree, plan, around, settings)
-    return _named(applied(shaped, _moves(shaped, plan, around.part, today, settings)), around.sets, settings)
+    homes = shaped.positions(tree.labels.ids)[around.part.homes]
+    return _named(applied(shaped, _moves(shaped, homes, plan, around, settings)), around.sets, settings)
 
 
 def name_for(tree: Tree, above: int, sets: Sets, row: int) -> str:
@@ -55,8 +57,9 @@ def _without_windfalls(plan: Tree, sets: Sets, planned: Coverage, today: Coverag
     return plan.without(~standing & ~flags_of(successors, len(plan)))
 
 
-def _ids(tree: Tree, count: int, around: Neighbourhood, today: Coverage, planned: Coverage, first_id: int) -> Longs:
+def _ids(tree: Tree, count: int, around: Neighbourhood, planned: Coverage, first_id: int) -> Longs:
     """A node is the category that covers its set today, or one that nearly does and covers nothing. Else it is new."""
+    today = around.today
     idle = ~flags_of(today.category[today.covered], len(tree))
     namesake = objects(map(folded, around.sets.texts)) == objects(map(folded, tree.labels.names[today.category]))
     alike = today.covered | (idle[today.category] & (namesake | (today.similarity >= MOSTLY)))
@@ -100,17 +103,17 @@ def _reshaped(tree: Tree, plan: Tree, around: Neighbourhood, settings: BuildSett
     image[image < 0] = len(tree) + np.arange(len(new_ids))
     region, parent = tree.nearest(planned), np.append(tree.parent, np.full_like(new_ids, -1))
     followers = around.movable & (tree.subtree_sums(planned) == 0) & (tree.sizes > 0)
-    contents = members(plan).take(np.arange(1, len(plan)))
-    shared = overlaps(tree, Rows(contents.offsets, around.part.products[contents.values]))
+    unlocked = ~tree.sealed & ~held_by_locks(tree, around.host)
+    shared = overlaps(around.part.tree_like(tree, around.part.homes), members(plan))
     for node, (category, anchor) in enumerate(zip(image[1:], image[plan.parent[1:]], strict=True), 1):
         if category < len(tree) and region[tree.parent[category]] == anchor:
             continue
-        held, parent[category] = shared[[node - 1]].toarray()[0], -1
+        held, parent[category] = shared[[node]].toarray()[0], -1
         swallowed = ~planned & (held >= MOSTLY * tree.sizes)
         if category >= len(tree):
             taken = followers & swallowed
             parent[np.flatnonzero(taken & ~taken[tree.parent])] = category
-        shelves = (region == anchor) & ~tree.sealed & (tree.path_sums(swallowed & followers) == 0)
+        shelves = unlocked & (region == anchor) & (tree.path_sums(swallowed & followers) == 0)
         shelves &= np.bincount(parent[parent >= 0], minlength=len(tree))[: len(tree)] < (
             settings.max_children or np.inf
         )
@@ -126,21 +129,22 @@ def _shelf(tree: Tree, shelves: Flags, held: Ints, size: int, anchor: int) -> in
     return int(np.argmax(np.where(shelves, held, -1))) if shelves.any() and not shelves[anchor] else anchor
 
 
-def _moves(tree: Tree, plan: Tree, part: Part, today: Coverage, yardstick: Yardstick) -> Moves:
-    """The products that must leave their homes. Those that few covers hold are the first to go."""
+def _moves(tree: Tree, source: Ints, plan: Tree, around: Neighbourhood, yardstick: Yardstick) -> Moves:
+    """The items that must leave their `source`. Those that few covers hold are the first to go."""
+    part, today = around.part, around.today
     image, planned = tree.positions(plan.labels.ids), measure(plan, part.sets, yardstick)
     is_node = flags_of(image, len(tree))
     region = tree.nearest(is_node)
-    homes, goal = tree.homes.take(part.products), image[plan.homes.values]
-    source = np.where((in_node := homes.among(region != region[image[ROOT]]).firsts()) >= 0, in_node, homes.firsts())
-    astray = part.pool[(region[source] != goal)[part.pool]]
-    astray = astray[np.lexsort((tree.path_sums(is_node)[source[astray]], part.borrowed[astray]))]
+    goal = image[plan.homes.values]
+    astray = around.pool[(region[source] != goal)[around.pool]]
+    astray = astray[np.lexsort((tree.path_sums(is_node)[source[astray]], around.borrowed[astray]))]
     source, goal = source[astray], goal[astray]
 
-    # A set that is new to the tree gets all of its products that no cover has to give up.
+    # A set that is new to the tree gets all of its products that no cover has to give up. Where a cover earns its
+    # similarity, every move of the plan pays.
     established = flags_of(image[planned.category[planned.covered & today.covered]], len(tree))
-    free = ((tree.labels.names == "") & ~established)[goal] & _beneath(tree, goal, region[source])
-    home = np.where(free & ~part.borrowed[astray], goal, source)
+    free = ((tree.labels.names == "") & ~established)[goal] & beneath(tree, goal, region[source])
+    home = np.where((free | yardstick.graded) & ~around.borrowed[astray], goal, source)
     rows, test = np.flatnonzero(planned.covered & (planned.category != ROOT)), CoverTest.of(part.sets, yardstick)
     spare, wanted = (
         test.slack(planned.shared, planned.category_sizes),
@@ -166,19 +170,15 @@ class _Cover(NamedTuple):
 
     def mend(self, tree: Tree, home: Ints, goal: Ints) -> bool:
         """Change the `home` of as few products as it takes, and say whether it took any."""
-        due = _beneath(tree, goal, self.category)
-        off = np.flatnonzero(due != _beneath(tree, home, self.category))
+        due = beneath(tree, goal, self.category)
+        off = np.flatnonzero(due != beneath(tree, home, self.category))
         benefit = np.where(flags_of(self.wanted, len(home))[off], self.gain, -self.loss) * np.where(due[off], 1, -1)
         if (deficit := benefit.sum() - self.spare) <= 0:
             return False
         sent = off[benefit > 0][: np.searchsorted(np.cumsum(benefit[benefit > 0]), deficit) + 1]
-        rising = ~due[sent] & _beneath(tree, self.category, goal[sent])  # and so need rise only one level
+        rising = ~due[sent] & beneath(tree, self.category, goal[sent])  # and so need rise only one level
         home[sent] = np.where(rising, tree.parent[self.category], goal[sent])
         return True
-
-
-def _beneath(tree: Tree, categories: Ints | int, above: Ints | int) -> Flags:
-    return np.logical_and(above <= categories, categories < tree.end[above])
 
 
 def _named(tree: Tree, sets: Sets, yardstick: Yardstick) -> Tree:

@@ -7,12 +7,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from algorithms.arrays import Flags, Ints, Longs, Rows, flags_of, positions_in
-from algorithms.demand.coverage import overlaps
+from algorithms.arrays import Flags, Ints, Longs, Rows, flags_of
+from algorithms.demand.coverage import Coverage, measure, overlaps
 from algorithms.demand.sets import Sets
 from algorithms.demand.similarity import CoverTest
 from algorithms.editing.live import Live
-from algorithms.editing.reshaping import held_by_locks
+from algorithms.editing.reshaping import beneath, held_by_locks
 from algorithms.settings import Yardstick
 from algorithms.tree import ROOT, Tree
 
@@ -23,13 +23,17 @@ UNTRIED = 0.9  # of its weight, so that a cover is not traded for one that is ba
 
 
 class Part(NamedTuple):
-    """What the search works on. A product is its position in `products`, so that a large catalog costs nothing."""
+    """What the search works on. It puts each item in one branch, so an item is a product in one of its homes.
 
-    products: Ints
-    start: Tree
-    sets: Sets
-    pool: Ints  # those that may move
-    borrowed: Flags  # those of the pool that are held by covers which the search does not see
+    A product with a branch to spare has one more item, in the host.
+    """
+
+    products: Ints  # per item
+    homes: Ints
+    sets: Sets  # of items
+
+    def tree_like(self, tree: Tree, homes: Ints) -> Tree:
+        return Tree(tree.parent, Rows.from_pairs(homes, np.arange(len(homes)), len(tree)), tree.labels, len(homes))
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,8 +41,12 @@ class Neighbourhood:
     host: int  # the category that all of it lies beneath: the root, or a locked one
     movable: Flags  # per category
     sets: Sets  # the asked one first, with a weight that outbids the others
-    levels: int  # how deep their covers may nest; 0 for no limit
+    today: Coverage  # of those
     part: Part
+    start: Tree  # of items
+    pool: Ints  # the items that may move
+    borrowed: Flags  # per item: it is held by covers that the search does not see
+    levels: int  # how deep the covers may nest; 0 for no limit
 
     @classmethod
     def around(cls, live: Live, asked: Sets, shared: Longs, max_depth: int) -> Neighbourhood | None:
@@ -48,36 +56,27 @@ class Neighbourhood:
         reachable = tree.inside(host) & ~held_by_locks(tree, host) & ~tree.sealed
         loose = reachable & (tree.subtree_sums(tree.frozen) == 0) & (tree.depth > tree.depth[host])
         covering = loose & flags_of(coverage.category[coverage.covered], len(tree))
-        disturbed, vacant = _disturbed(live, covering, shared, len(found)), reachable & (tree.path_sums(covering) == 0)
+        disturbed = _disturbed(live, covering, shared, len(found))
+        opened = disturbed | (reachable & (tree.path_sums(covering) == 0))
 
-        wanted, involved = flags_of(found, tree.product_count), _products_of(tree, disturbed)
-        pool = free = involved | _products_of(tree, vacant)
-        if not _within_reach(asked, pool, live.yardstick)[0]:
-            pool = free | (wanted & _products_of(tree, reachable))
-        if not _within_reach(asked, pool, live.yardstick)[0]:
+        sets = _contenders(live, asked, disturbed, opened)
+        today = measure(tree, sets, live.yardstick)
+        in_play = _products_of(tree, disturbed) | flags_of(sets.products.values, tree.product_count)
+        concerned = 2 * overlaps(tree, Rows.from_lists([np.flatnonzero(in_play)])).toarray()[0] >= tree.sizes
+        movable = tree.path_sums(loose & concerned & (tree.subtree_sums(~opened) == 0)) > 0
+        in_play[: 3 * today.set_sizes.max()] = True  # or the root of so small a part would itself cover a set
+        part = _part(live, in_play | _products_of(tree, movable), sets, today, host, opened)
+
+        first, pool = part.sets.take(np.array([0])), opened[part.homes]
+        if not _within_reach(first, pool, live.yardstick)[0]:
+            pool[first.products[0]] |= reachable[part.homes[first.products[0]]]
+        if not _within_reach(first, pool, live.yardstick)[0]:
             return None
-        standing = live.problem.sets.take(np.flatnonzero((coverage.earned > 0) & disturbed[coverage.category]))
-        rivals = standing + _waiting(live, asked, pool, involved | (wanted & pool))
-        sets = replace(asked, weights=np.array([1 + rivals.weights.sum()])) + rivals
-
+        start = part.tree_like(tree, np.where(disturbed[part.homes], part.homes, ROOT))
         spare_levels = max(max_depth - tree.depth[disturbed].max(initial=tree.depth[host]), 0)
         levels = max_depth and max(int(tree.path_sums(covering & disturbed).max() + spare_levels), 1)
-        in_play = involved | flags_of(sets.products.values, tree.product_count)
-        concerned = 2 * overlaps(tree, Rows.from_lists([np.flatnonzero(in_play)])).toarray()[0] >= tree.sizes
-        movable = loose & concerned & (tree.subtree_sums(~(disturbed | vacant)) == 0)
-        movable = tree.path_sums(movable) > 0
-        return cls(
-            host, movable, sets, levels, _part(tree, disturbed, sets, in_play | _products_of(tree, movable), pool, free)
-        )
-
-
-def _part(tree: Tree, disturbed: Flags, sets: Sets, in_play: Flags, pool: Flags, free: Flags) -> Part:
-    products = np.flatnonzero(in_play).astype(np.int32)
-    homes = tree.homes.take(products).among(disturbed).firsts().clip(min=ROOT)
-    start = Tree(tree.parent, Rows.from_pairs(homes, np.arange(len(homes)), len(tree)), tree.labels, len(homes))
-    results = Rows(sets.products.offsets, positions_in(products, tree.product_count)[sets.products.values])
-    available = np.flatnonzero(pool[products]).astype(np.int32)
-    return Part(products, start, replace(sets, products=results), available, ~free[products])
+        items = np.flatnonzero(pool).astype(np.int32)
+        return cls(host, movable, sets, today, part, start, items, ~opened[part.homes], levels)
 
 
 def _disturbed(live: Live, covering: Flags, shared: Longs, size: int) -> Flags:
@@ -92,13 +91,37 @@ def _disturbed(live: Live, covering: Flags, shared: Longs, size: int) -> Flags:
     return tree.path_sums(flags_of(tops[taken], len(tree))) > 0
 
 
-def _waiting(live: Live, asked: Sets, pool: Flags, involved: Flags) -> Sets:
-    """The other uncovered sets that could use the room which is made."""
-    sets = live.problem.sets
-    sets = sets.take(np.flatnonzero(~live.coverage.covered & (sets.weights > 0) & (sets.texts != asked.texts[0])))
+def _contenders(live: Live, asked: Sets, disturbed: Flags, opened: Flags) -> Sets:
+    """The asked set, the covers in its way, and the other uncovered sets that could use the room which is made."""
+    tree, coverage, sets = live.tree, live.coverage, live.problem.sets
+    standing = sets.take(np.flatnonzero((coverage.earned > 0) & disturbed[coverage.category]))
+    involved = _products_of(tree, disturbed) | flags_of(asked.products[0], tree.product_count)
+    sets = sets.take(np.flatnonzero(~coverage.covered & (sets.weights > 0) & (sets.texts != asked.texts[0])))
     sets = sets.take(np.flatnonzero(sets.products.among(involved).sizes > INVOLVED * sets.products.sizes))
-    sets = sets.take(np.flatnonzero(_within_reach(sets, pool, live.yardstick)))
-    return replace(sets, weights=UNTRIED * sets.weights)
+    sets = sets.take(np.flatnonzero(_within_reach(sets, _products_of(tree, opened), live.yardstick)))
+    rivals = standing + replace(sets, weights=UNTRIED * sets.weights)
+    return replace(asked, weights=np.array([1 + rivals.weights.sum()])) + rivals
+
+
+def _part(live: Live, in_play: Flags, sets: Sets, today: Coverage, host: int, opened: Flags) -> Part:
+    """Of a product's items, a set takes the one that its cover holds, or else the one that is cheapest to move."""
+    tree, products = live.tree, np.flatnonzero(in_play).astype(np.int32)
+    held = tree.homes.take(products)
+    spare = np.flatnonzero(held.sizes < live.problem.catalog.bounds(live.yardstick.max_branches)[products])
+    products, homes = (
+        products[np.append(held.owners(), spare)],
+        np.append(held.values, np.full(len(spare), host, np.int32)),
+    )
+    cost = tree.path_sums(np.bincount(live.coverage.category, live.coverage.earned, len(tree)))
+    order = np.lexsort((np.where(opened, cost, np.inf)[homes], products))
+    products, homes = products[order], homes[order]
+
+    wanted, cover = sets.products.values, np.where(today.covered, today.category, ROOT)[sets.products.owners()]
+    items = cheapest = np.searchsorted(products, wanted)
+    for nth in range(held.sizes.max() + bool(len(spare)) - 1, -1, -1):
+        item = (cheapest + nth).clip(max=len(products) - 1)
+        items = np.where((products[item] == wanted) & beneath(tree, homes[item], cover), item, items)
+    return Part(products, homes, replace(sets, products=Rows(sets.products.offsets, items.astype(np.int32))))
 
 
 def _products_of(tree: Tree, categories: Flags) -> Flags:

@@ -16,6 +16,11 @@ def held_by_locks(tree: Tree, above: int) -> Flags:
     return tree.path_sums(locked) > 0
 
 
+def beneath(tree: Tree, categories: Ints | int, above: Ints | int) -> Flags:
+    """Pair by pair, whether a category is at or beneath the other."""
+    return np.logical_and(above <= categories, categories < tree.end[above])
+
+
 def with_child(tree: Tree, above: int, name: str, new_id: int, index: int | None = None) -> Tree:
     own = tree.own.padded(len(tree) + 1)
     rank = np.append(np.arange(len(tree)), _rank_at(tree, tree.children[above], index))
