@@ -91,6 +91,7 @@ def woocommerce_parts(export: Export) -> Parts:
 
     by_id = _id_column(export, "woocommerce").casefold() == "id"
     cells = export.memberships(map(spell, export.paths), map(spell, _aside(export)), ", ")
+    cells[cells == "0"] = "0, 0"  # PHP takes a lone 0 for an empty cell
     products = exact_csv(("ID" if by_id else "SKU", "Categories"), _product_rows(export, cells))
     return {"products.csv": products} | changes_part(export) | redirects_part(export, "woocommerce")
 

@@ -206,12 +206,13 @@ def test_a_formula_that_only_the_live_tree_has_is_warned_of():
 
 
 def test_woocommerce_gets_entities_for_what_wordpress_would_strip():
-    live = live_tree(catalog_of("id,category\na,A\\B\nb,100%acrylic\nc,50% off\n"))
+    live = live_tree(catalog_of("id,category\na,A\\B\nb,100%acrylic\nc,50% off\nd,0\n"))
     export = export_of(live.tree, live.catalog)
     assert dict(member("woocommerce", export, "products.csv")[1:]) == {
         "a": "A&#92;B",
         "b": "100&#37;acrylic",
         "c": "50% off",
+        "d": "0, 0",
     }
     assert any("Best rename: “A\\B”." in warning for warning in FORMATS["woocommerce"].warnings(export))
 
