@@ -36,9 +36,14 @@ class Command(BaseCommand):
         self.stdout.flush()
         if not no_browser:
             Thread(target=webbrowser.open, args=[address + (first_link or "/")], daemon=True).start()
-        signal.signal(signal.SIGTERM, signal.default_int_handler)
+        signal.signal(signal.SIGTERM, _interrupt_once)
         with Supervisor(on_warm=warm_up):  # edits run in this process, so it loads the loops too
             server.run()
+
+
+def _interrupt_once(*cause: object) -> None:
+    signal.signal(signal.SIGTERM, signal.SIG_IGN)  # make passes on the one that its whole group gets
+    raise KeyboardInterrupt
 
 
 def _listen(host: str, port: int) -> Any:
