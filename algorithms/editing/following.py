@@ -16,7 +16,7 @@ from algorithms.demand.log import folded
 from algorithms.demand.sets import Sets, Source
 from algorithms.demand.similarity import CoverTest
 from algorithms.editing.fitting import Moves, applied
-from algorithms.editing.neighbourhood import Neighbourhood
+from algorithms.editing.neighbourhood import Neighbourhood, Part
 from algorithms.editing.reshaping import beneath, held_by_locks
 from algorithms.publishing.wording import tidy
 from algorithms.settings import BuildSettings, Yardstick
@@ -113,10 +113,8 @@ def _reshaped(tree: Tree, plan: Tree, around: Neighbourhood, settings: BuildSett
         if category >= len(tree):
             taken = followers & swallowed
             parent[np.flatnonzero(taken & ~taken[tree.parent])] = category
-        shelves = unlocked & (region == anchor) & (tree.path_sums(swallowed & followers) == 0)
-        shelves &= np.bincount(parent[parent >= 0], minlength=len(tree))[: len(tree)] < (
-            settings.max_children or np.inf
-        )
+        roomy = np.bincount(parent[parent >= 0], minlength=len(tree))[: len(tree)] != (settings.max_children or -1)
+        shelves = unlocked & roomy & (region == anchor) & (tree.path_sums(swallowed & followers) == 0)
         parent[category] = _shelf(tree, shelves, held, plan.sizes[node], anchor)
     labels = tree.labels + replace(Labels.named([""] * len(new_ids)), ids=new_ids)
     return Tree.assemble(parent, tree.own.padded(len(parent)), tree.product_count, labels)
@@ -145,15 +143,7 @@ def _moves(tree: Tree, source: Ints, plan: Tree, around: Neighbourhood, yardstic
     established = flags_of(image[planned.category[planned.covered & today.covered]], len(tree))
     free = ((tree.labels.names == "") & ~established)[goal] & beneath(tree, goal, region[source])
     home = np.where((free | yardstick.graded) & ~around.borrowed[astray], goal, source)
-    rows, test = np.flatnonzero(planned.covered & (planned.category != ROOT)), CoverTest.of(part.sets, yardstick)
-    spare, wanted = (
-        test.slack(planned.shared, planned.category_sizes),
-        part.sets.products.renumbered(positions_in(astray, len(part.products))),
-    )
-    covers = [
-        _Cover(image[planned.category[row]], wanted[row], test.gain[row], test.loss[row], spare[row]) for row in rows
-    ]
-    covers.sort(key=lambda cover: -cover.category)
+    covers = _covers(part, astray, image, planned, yardstick)
     while sum(cover.mend(tree, home, goal) for cover in covers):
         pass
     return Moves(*(column[home != source] for column in (part.products[astray], source, home)))
@@ -163,7 +153,7 @@ class _Cover(NamedTuple):
     """One of the plan's. It holds once every product is at its goal, so sending them there always mends it."""
 
     category: int
-    wanted: Ints
+    wanted: Ints  # positions in `home` and `goal`
     gain: int
     loss: int
     spare: int  # its slack in the plan
@@ -179,6 +169,15 @@ class _Cover(NamedTuple):
         rising = ~due[sent] & beneath(tree, self.category, goal[sent])  # and so need rise only one level
         home[sent] = np.where(rising, tree.parent[self.category], goal[sent])
         return True
+
+
+def _covers(part: Part, astray: Ints, image: Ints, planned: Coverage, yardstick: Yardstick) -> list[_Cover]:
+    """Children before their parents, which what they take in may mend too."""
+    test = CoverTest.of(part.sets, yardstick)
+    spare, categories = test.slack(planned.shared, planned.category_sizes), image[planned.category]
+    wanted = part.sets.products.renumbered(positions_in(astray, len(part.products)))
+    rows = sorted(np.flatnonzero(planned.covered & (planned.category != ROOT)), key=lambda row: -categories[row])
+    return [_Cover(categories[row], wanted[row], test.gain[row], test.loss[row], spare[row]) for row in rows]
 
 
 def _named(tree: Tree, sets: Sets, yardstick: Yardstick) -> Tree:

@@ -15,6 +15,7 @@ from algorithms.catalog import Catalog
 from algorithms.editing import edits
 from algorithms.editing.cover import cover as cheapest_cover
 from algorithms.editing.live import Live
+from algorithms.editing.raising import winning_weight
 from algorithms.settings import BuildSettings
 from algorithms.tree import ROOT, Lock, Tree
 from taxonomy_app.actions.history import draft_revision, editable_base, remember
@@ -25,7 +26,7 @@ from taxonomy_app.reports.searches import found_by
 from taxonomy_app.reports.steering import Adjustment, reweighted
 from taxonomy_app.reports.swaps import label_of
 from taxonomy_app.reports.trees import state_of
-from taxonomy_app.reports.uncovered import SourceName, asked_set, winning_weight
+from taxonomy_app.reports.uncovered import SourceName, asked_set
 
 
 @dataclass(frozen=True)

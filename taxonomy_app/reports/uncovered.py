@@ -1,29 +1,26 @@
 """What a tree does not cover, why not, and what could be done about it."""
 
 from dataclasses import dataclass, replace
-from math import ceil
 from typing import Any, Literal
 
 import numpy as np
 
-from algorithms.arrays import Ints, Longs, flags_of
+from algorithms.arrays import Ints, Longs
 from algorithms.demand.candidates import PATH_SEPARATOR, VALUE_SEPARATOR, attribute_candidates, existing_candidates
-from algorithms.demand.coverage import measure, overlaps
+from algorithms.demand.coverage import measure
 from algorithms.demand.explain import Reason, explain
-from algorithms.demand.sets import Sets, Source
+from algorithms.demand.sets import Sets
 from algorithms.demand.similarity import SCALE, scaled_thresholds
-from algorithms.editing.live import Live
+from algorithms.editing.raising import room_for, winning_weight
 from algorithms.errors import Refused
 from algorithms.problem import Problem
 from algorithms.remembered import remembered
 from algorithms.rules import attribute_label
-from algorithms.tree import ROOT
 from taxonomy_app.models import Project, Revision
 from taxonomy_app.reports.outline import Place, having_words, place_of
 from taxonomy_app.reports.trees import state_of
 
 SourceName = Literal["search", "existing", "attribute"]
-RAISED_BY = 10  # the least factor by which "raise its weight" does
 
 
 @dataclass(frozen=True)
@@ -145,23 +142,8 @@ def case_of(revision: Revision, text: str, source: SourceName) -> tuple[Case, St
         if case.reason.reachable_threshold:
             lowered = state.coverage.score + case.share * (case.reason.similarity if state.yardstick.graded else 1)
         ignored = state.coverage.score / (1 - case.share) if case.share < 1 else None
-    room = place_of(state.tree, _room_for(state, asked, case.threshold))
+    room = place_of(state.tree, room_for(state, asked))
     return case, Steps(lowered, ignored, winning_weight(state, asked), room)
-
-
-def winning_weight(state: Live, asked: Sets) -> float:
-    """More than all the covered searches that share its products. A candidate starts from the heaviest search's."""
-    coverage = state.coverage
-    sharing = state.problem.sets.products.among(flags_of(asked.products[0], state.tree.product_count)).sizes > 0
-    own = asked.weights[0] if asked.sources[0] == Source.SEARCH else coverage.weights.max(initial=1)
-    return ceil(max(RAISED_BY * own, own + coverage.earned[sharing].sum(), 1))
-
-
-def _room_for(state: Live, asked: Sets, threshold: float) -> int:
-    shared = overlaps(state.tree, asked.products)
-    needed = asked.products.sizes[0] * (1 if state.yardstick.similarity == "perfect-recall" else threshold)
-    roomy = shared.indices[(shared.data >= needed) & (state.tree.children.sizes[shared.indices] > 0)]
-    return int(roomy[np.argmax(state.tree.depth[roomy])]) if len(roomy) else ROOT
 
 
 @remembered

@@ -32,6 +32,7 @@ def reason_for(found, yardstick=None):
         ([], "no-results", "no products"),
         ([0, 59], "too-few", "only 2 products"),
         (range(13), "near-miss", "“Boots” would match with 1 product added."),
+        (range(30, 50), "near-miss", "“Rest” would match with 5 products taken out."),
         ([0, 1, 10, 11, 20, 21, 30], "scattered", "over 4 top-level categories, with at most 2"),
         (CROSSING, "conflict", "No tree can cover both it and any of “hats” (5 shared), “boots” (4 shared)"),
         ([0, 1, 2, 3, 4, 10, 11, 12, 30, 31], "conflict", "No tree can cover both it and “boots” (5 shared)."),

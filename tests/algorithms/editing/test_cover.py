@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -48,6 +50,61 @@ def test_slack_is_spent_before_a_cover_is_broken():
 def test_the_lightest_cover_is_the_one_given_up(weights, given_up):
     _, lost = proposal_for([0, 1, 2, 3, 4, 10, 11, 12, 13, 14, *range(30, 35)], weights=weights)
     assert lost == [given_up]
+
+
+def covering(asked, tree, results, weighted=None, **settings):
+    """The searches covered afterwards, and the tree. `results` has each search's products and weight."""
+    found, weights = zip(*results.values(), strict=True)
+    sets = Sets.of(list(results), Rows.from_lists(found), weights)
+    settings = BuildSettings(**settings)
+    live = Live.of(tree, Problem(Catalog.of_ids([str(n) for n in range(tree.product_count)]), sets), settings)
+    weighted = weighted and replace(sets, weights=np.array(weighted, float))
+    after = cover(live, sets.take(np.flatnonzero(sets.texts == asked)), settings, 50, weighted).tree
+    return set(sets.texts[live.step(after).coverage.covered]), after
+
+
+SHOES = tree_of({"": [], "Shoes": [], "Shoes/Men": range(20), "Shoes/Women": range(20, 40), "Hats": range(40, 90)})
+ROAD, TRAIL = [*range(10), *range(20, 30)], [*range(10, 20), *range(30, 40)]
+BY_AUDIENCE = {"shoes": (range(40), 9), "men": (range(20), 5), "women": (range(20, 40), 5), "road": (ROAD, 1)}
+
+
+def test_the_room_that_is_made_goes_to_a_search_that_was_waiting():
+    covered, after = covering("road", SHOES, BY_AUDIENCE | {"trail": (TRAIL, 4), "caps": (range(40, 50), 7)})
+    assert covered == {"shoes", "road", "trail"}  # "caps" was to be had all along, and nobody asked for it
+    assert outline_of(after)[1:] == [
+        ("Shoes", []),
+        ("Shoes/Road", ROAD),
+        ("Shoes/Trail", TRAIL),
+        ("Hats", [*range(40, 90)]),
+    ]
+
+
+def test_a_cover_that_is_free_leaves_all_else_in_place():
+    _, after = covering("red", SHOES, BY_AUDIENCE | {"red": (range(8), 1), "blue": (range(20, 28), 3)})
+    before = dict(outline_of(SHOES)) | {"Shoes/Men": [*range(8, 20)], "Shoes/Men/Red": [*range(8)]}
+    assert dict(outline_of(after)) == before
+
+
+def test_a_category_that_nearly_matches_and_covers_nothing_is_reused():
+    _, after = covering("headwear", SHOES, {"headwear": (range(40, 72), 1)})
+    assert after.labels.ids.tolist() == SHOES.labels.ids.tolist()
+
+
+def test_a_weight_that_the_user_raised_earlier_decides_which_cover_goes():
+    results = {
+        "boots": (range(10), 5),
+        "hats": (range(10, 20), 1),
+        "mix": ([*range(5), *range(10, 15), *range(30, 35)], 1),
+    }
+    assert covering("mix", TREE, results)[0] == {"boots", "mix"}
+    assert covering("mix", TREE, results, weighted=[5, 50, 1])[0] == {"hats", "mix"}
+
+
+def test_a_product_in_two_branches_leaves_the_lighter_one():
+    halves = {"Men": range(20), "Women": range(20, 40), "Red": range(0, 40, 2), "Blue": range(1, 40, 2)}
+    results = {name.lower(): (found, 1 if name in ("Red", "Blue") else 9) for name, found in halves.items()}
+    tree, results = tree_of({"": range(40, 90)} | halves), results | {"road": (ROAD, 1), "trail": (TRAIL, 3)}
+    assert covering("road", tree, results, max_branches=2)[0] == {"men", "women", "road", "trail"}
 
 
 def test_locks_that_stand_in_the_way_are_named_as_the_cause():

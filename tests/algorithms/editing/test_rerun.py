@@ -8,7 +8,8 @@ from algorithms.catalog import Catalog
 from algorithms.demand.coverage import measure
 from algorithms.demand.sets import Sets
 from algorithms.editing import edits
-from algorithms.editing.rerun import rerun
+from algorithms.editing.live import Live
+from algorithms.editing.rerun import rerun, with_standing_covers
 from algorithms.errors import Refused
 from algorithms.problem import Problem
 from algorithms.rules import Rule
@@ -65,6 +66,17 @@ def test_survivors_keep_the_order_that_they_were_given(algorithm, order):
     tree = tree_of({"": range(30, 40), "Men": []} | {f"Men/{name}": products[name] for name in order})
     after = rerun(tree, problem_with(**products), MEN, replace(QUICK, algorithm=algorithm), 70)
     assert after.labels.names[2:].tolist() == order
+
+
+@pytest.mark.parametrize("similarity", ["jaccard", "f1"])
+def test_a_run_with_a_lower_threshold_keeps_the_yardsticks_covers_that_cost_it_nothing(similarity):
+    tree = tree_of({"": range(30, 40), "Footwear": range(20, 30), "Footwear/Boots": range(20)})
+    problem = problem_with(footwear=range(30), boots=range(20))  # at 0.6, one category would do for both
+    problem = replace(problem, sets=replace(problem.sets, weights=np.array([2.0, 1])))
+    loose = replace(QUICK, similarity=similarity, threshold=0.6)
+    sets = with_standing_covers(problem.sets, Live.of(tree, problem, QUICK), loose)
+    without, kept = (rerun(tree, replace(problem, sets=own), 1, loose, 70) for own in (problem.sets, sets))
+    assert [measure(after, problem.sets, QUICK).covered.sum() for after in (without, kept)] == [1, 2]
 
 
 def test_the_depth_limit_counts_the_levels_above():

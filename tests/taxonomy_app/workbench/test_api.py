@@ -91,6 +91,7 @@ def test_swaps_come_best_first_at_the_price_of_the_edit(desk, api):
     swaps = [row for row in api("get", "category-swaps", desk["Clothing"])["results"] if row["change"]]
     changes = [round(row["change"]["coverage"], 9) for row in swaps]
     assert changes == sorted(changes, reverse=True)
+    assert {row["attribute"]: row["label"] for row in swaps}["Subcategory"] == "Live tree, level 2"
     made = api("post", "edit-rebuild", base=1, category=desk["Clothing"], attribute=swaps[0]["attribute"])
     assert made["price"]["change"] == pytest.approx(swaps[0]["change"])
 
@@ -172,6 +173,36 @@ def test_a_subtree_remembers_its_settings_and_the_yardstick_does_not(desk, api, 
     assert [(one["search"], one["weight"]) for one in remembered["searches"]] == [("red shirts", 500)]
     assert api("get", "rerun", desk["Footwear"])["settings"]["threshold"] == 0.8
     assert api("get", "uncovered-steps", search="red shirts")["case"]["weight"] == 20
+
+
+def is_covered(api, search):
+    return api("get", "uncovered-steps", search=search)["case"]["kind"] == "covered"
+
+
+@pytest.mark.parametrize(
+    "raised", [{"search": "red shirts", "weight": 500}, {"containing": "red shirts", "factor": 25}]
+)
+def test_a_rerun_inherits_the_weights_beneath_it_unless_it_has_its_own(desk, api, propose, raised):
+    api("post", "proposal-accept", propose(desk["Clothing"], searches=[raised]))
+    assert "red shirts" not in api("get", "proposal", propose(desk.root))["price"]["lost"]
+    overruled = propose(desk.root, searches=[{"search": "red shirts", "weight": 0}])
+    assert "red shirts" in api("get", "proposal", overruled)["price"]["lost"]
+
+
+def test_a_rerun_keeps_what_was_covered_by_hand_until_that_is_undone(desk, api, propose):
+    desk.edit("cover", search="red")
+    api("post", "proposal-accept", propose(desk.root))
+    assert is_covered(api, "red")
+    desk.undo()
+    desk.undo()
+    api("post", "proposal-accept", propose(desk.root))
+    assert not is_covered(api, "red")
+
+
+def test_a_proposal_with_another_threshold_is_also_judged_by_that(desk, api, propose):
+    assert api("get", "proposal", propose(desk.root))["own_aim"] is None
+    review = api("get", "proposal", propose(desk.root, settings={"threshold": 0.4}))
+    assert review["own_aim"]["after"] > review["price"]["metrics"]["coverage"]
 
 
 def test_a_proposal_outlives_edits_elsewhere_and_keeps_them(desk, api, propose):

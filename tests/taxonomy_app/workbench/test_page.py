@@ -8,6 +8,7 @@ from django.test.utils import CaptureQueriesContext
 from taxonomy_app.models import Comment, Proposal
 from taxonomy_app.reports import swaps
 from taxonomy_app.reports.trees import live_revision
+from taxonomy_app.reports.uncovered import uncovered_rows
 from tests.desk import contents, forget_cached_trees
 
 
@@ -81,6 +82,12 @@ def test_letting_one_off_is_taken_back_in_the_same_place(htmx, asked, change):
     htmx("post", "workbench-restore", **asked)
     assert not offers_to_restore()
     assert "Cover this" in htmx("get", "workbench", **asked).text
+
+
+def test_next_leads_down_the_uncovered_list_also_from_a_search_just_covered(desk, htmx):
+    first, second = desk.state.problem.sets.texts[uncovered_rows(desk.head, "search")[:2]]
+    desk.edit("cover", search=first)
+    assert f'title="{second}">Next' in htmx("get", "workbench", search=first).text
 
 
 def test_a_link_redraws_only_its_own_pane_and_keeps_the_rest_of_the_address(desk, htmx):
