@@ -91,8 +91,9 @@ def located(revision: Revision, findings: Iterable[Plain]) -> list[LocatedFindin
 
     def locate(finding: Plain) -> LocatedFinding:
         category, better = tree.positions([finding["category"], finding["suggestion"] or -1])
-        places = {"category": place_of(tree, category), "suggestion": place_of(tree, better) if better >= 0 else None}
-        return LocatedFinding(**finding | places)
+        suggestion = place_of(tree, better) if better >= 0 else None
+        placed: Plain = finding | {"category": place_of(tree, category), "suggestion": suggestion}
+        return LocatedFinding(**placed)
 
     return list(map(locate, findings))
 
