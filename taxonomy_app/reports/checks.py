@@ -46,6 +46,10 @@ class LocatedFinding:
         return list(zip(self.products, self.examples, strict=True))
 
     @property
+    def may_have_more(self) -> bool:
+        return len(self.products) == EXAMPLES
+
+    @property
     def remedy(self) -> str | None:
         """The edit verb that deals with it."""
         if self.suggestion:

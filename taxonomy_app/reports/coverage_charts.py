@@ -45,7 +45,7 @@ def treemap(tree: Tree, coverage: Coverage) -> dict[str, Any]:
         "tiling": {"pad": 2},
         "marker": {"colors": list(map(_colour, shares)), "line": {"width": 1.5, "color": "#fff"}, "depthfade": False},
     }
-    layout = {"margin": {"l": 0, "r": 0, "t": 20, "b": 0}, "uniformtext": {"minsize": 11, "mode": "hide"}}
+    layout = {"margin": {"l": 0, "r": 0, "t": 20, "b": 0}, "uniformtext": {"minsize": 9, "mode": "hide"}}
     return {"data": [trace], "layout": layout}
 
 
@@ -81,7 +81,7 @@ def by_frequency(coverage: Coverage) -> dict[str, Any]:
 def _label(tree: Tree, node: int, levels: int) -> str:
     """Wrapped to fit a tile, unless it first shows as the one-line heading of other tiles."""
     name, heading = tree.labels.names[node], tree.depth[node] < levels and tree.children.sizes[node]
-    return "<br>".join(map(plain, [name] if heading else wrap(name, 14, break_long_words=False)))
+    return "<br>".join(map(plain, [name] if heading else wrap(name, 10, break_long_words=False)))
 
 
 def _colour(share: float | None) -> str:
