@@ -12,7 +12,7 @@ from algorithms.tree import Tree
 EXACT_UP_TO = 4000  # vectors; the distances between them take memory quadratic in that
 CELLS = 500  # a longer input is divided into this many, and so is any cell that has more vectors than this
 ROUNDS = 3  # of k-means
-CHUNK = 10_000  # vectors compared with the centres at once
+CHUNK = 2_000  # vectors compared with the centres at once
 
 
 def dendrogram(vectors: sparse.csr_array, own: Rows, product_count: int, seed: int, progress: Progress) -> Tree:
@@ -69,5 +69,9 @@ def _cells(vectors: sparse.csr_array, rng: np.random.Generator) -> tuple[Rows, s
 
 def _nearest(vectors: sparse.csr_array, centres: sparse.csr_array) -> Longs:
     columns, half_lengths = centres.T.tocsr(), centres.power(2).sum(axis=1) / 2
-    chunks = (vectors[start : start + CHUNK] for start in range(0, vectors.shape[0], CHUNK))
-    return np.concatenate([((chunk @ columns).toarray() - half_lengths).argmax(axis=1) for chunk in chunks])
+    found = []
+    for start in range(0, vectors.shape[0], CHUNK):
+        chunk = vectors[start : start + CHUNK]
+        used = np.unique(chunk.indices)  # few enough for the centres to be dense, which multiplies much faster
+        found.append((chunk[:, used] @ columns[used].toarray() - half_lengths).argmax(axis=1))
+    return np.concatenate(found)

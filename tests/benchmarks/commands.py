@@ -9,7 +9,6 @@ from tests.benchmarks._meter import Cost
 from tests.benchmarks.harness import CHECKOUT, GROWTH, MEASURE, Table, at_most, timed
 
 SIZES = ("demo", *"BCD")
-BUILDERS = [name for name in ALGORITHMS if name != "attribute-exact"]  # which is for small catalogs: see `attributes`
 
 
 def run(bench):
@@ -28,7 +27,7 @@ def commands(bench, size):
     inputs = [f"--{kind}={path}" for kind, path in files.items()]
     build = ["build_tree", "-v0", "--out", bench.cache / "command.json", "--effort=quick", *inputs]
     inspections = {f"inspect_file {kind}": ["inspect_file", kind, path] for kind, path in files.items()}
-    return inspections | {f"build_tree {name}": [*build, f"--algorithm={name}"] for name in BUILDERS}
+    return inspections | {f"build_tree {name}": [*build, f"--algorithm={name}"] for name in ALGORITHMS}
 
 
 def cost_of(arguments):
