@@ -26,9 +26,9 @@ from algorithms.demand.search.state import (
 
 START = widened(0)  # of the journal
 RELOCATION = 0.12  # how often a covered set, once drawn, is put in again elsewhere
-REACH = 8.0  # a set may at first displace about this many times its weight
+REACH = 10.0  # a set may at first displace about this many times its weight
 REFILLS = 20
-REFILL_SHARE = 0.15  # of a set, that must have been freed for it to be tried
+REFILL_SHARE = 0.1  # of a set, that must have been freed for it to be tried
 POLISH_EVERY = 150  # units of work per chunk
 NOISE = 1e-9  # of a weight: what rounding can add or take
 
@@ -53,8 +53,7 @@ def anneal(instance: Instance, solution: Solution, schedule: Schedule) -> Soluti
 
 def _run(instance: Instance, start: Solution, schedule: Schedule, order: Longs) -> Solution:
     parent, home = start.parent.copy(), start.home.copy()
-    mean_weight = float(instance.weights[1:].mean())
-    return Solution(parent, home, _search(empty_state(instance), parent, home, order, schedule, mean_weight))
+    return Solution(parent, home, _search(empty_state(instance), parent, home, order, schedule, instance.mean_weight))
 
 
 @lean_step

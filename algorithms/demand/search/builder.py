@@ -12,6 +12,7 @@ from algorithms.attributes.builders import subdivide
 from algorithms.demand.anticipation import Research, anticipate
 from algorithms.demand.coverage import measure
 from algorithms.demand.ctcr import ctcr_tree, worth_covering
+from algorithms.demand.search.crowds import without_crowds
 from algorithms.demand.search.pools import Search
 from algorithms.demand.search.twins import without_twins
 from algorithms.demand.sets import Sets
@@ -31,14 +32,15 @@ def build_demand(
     A locked category of `start` keeps its products, and so do its ancestors.
     """
     bounds = problem.catalog.bounds(settings.max_branches)
-    sets = worth_covering(problem.sets, len(bounds), settings)
+    distinct = worth_covering(problem.sets, len(bounds), settings)
+    sets = without_crowds(distinct, len(bounds), settings)
     unclaimed = float(problem.sets.weights[problem.sets.products.sizes > 0].sum() - sets.weights.sum())
     frame = Tree.flat(len(bounds)) if start is None else start.without(start.subtree_sums(start.frozen) == 0)
     with ThreadPoolExecutor(settings.cores or os.cpu_count()) as threads:
         search = Search(sets, unclaimed, settings, threads, progress)
         papers = [] if frame.frozen.any() else _papers_trees(search, bounds)
         trees = [without_twins(built.tree, sets, settings) for built in papers] + ([] if start is None else [start])
-        proven = bool(papers) and papers[0].optimal
+        proven = bool(papers) and papers[0].optimal and len(sets) == len(distinct)
         if not proven:
             trees.insert(0, _searched(search, frame, bounds, trees))
         research = None if settings.effort == "quick" or search.stopped else partial(_researched, search, frame, bounds)

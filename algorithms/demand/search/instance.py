@@ -70,6 +70,10 @@ class Instance:
     def __len__(self) -> int:
         return len(self.sizes)
 
+    @property
+    def mean_weight(self) -> float:
+        return float(self.weights[1:].mean())
+
     @cached_property
     def holders(self) -> Rows:
         """Per chunk, the nodes whose sets hold it."""

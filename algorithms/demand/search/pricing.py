@@ -13,7 +13,6 @@ from algorithms.compiled import inlined_step, lean_step, widened
 from algorithms.demand.search.state import ROOT, State, graded_worth, mark_holders, worth
 
 ANYWHERE, INSIDE, OUTSIDE = map(widened, range(3))
-FATAL_SHARE = 0.12  # being short of this share of its set is priced as a cover's whole weight
 COMFORT, GRADED_COMFORT = 0.035, 0.001
 CUSHION = 0.1  # of the budget: keeps the last unit of spare slack cheaper than a breach
 
@@ -24,7 +23,7 @@ def open_bidding(state: State, node: int) -> None:
     record = state.nodes[node]
     if record.priced_at != state.run[0].attempt:
         record.priced_at, record.mends = state.run[0].attempt, 0
-        record.breach = record.weight / (FATAL_SHARE * record.size * record.gain) * (0.35 + 1.3 * random.random())
+        record.breach = record.stake / record.fatal * (0.35 + 1.3 * random.random())
 
 
 @inlined_step
@@ -38,7 +37,7 @@ def _cost(state: State, node: int, products: int, holders: int, buyer: int) -> f
     if node == buyer:
         return cost
     spare = max(record.slack, 0) + CUSHION * record.budget + record.gain
-    cost -= change * comfort * record.weight / spare
+    cost -= change * comfort * record.stake / spare
     shortfall = max(-record.slack - change, 0) - max(-record.slack, 0)
     if shortfall:
         open_bidding(state, node)

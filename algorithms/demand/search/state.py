@@ -13,6 +13,8 @@ from algorithms.demand.search.instance import MOST_NESTED, UNCOVERED, Instance
 from algorithms.demand.similarity import KINDS, PERFECT_RECALL, similarity
 
 ROOT = NOBODY = widened(0)
+LEVELLING = 0.3  # draws stakes toward the mean weight, or no light set could ask a heavy one to mend itself
+FATAL, FATAL_GROWTH = 0.26, 0.7  # 4 products of a set of 50, and 33 of a set of 1,000
 
 # A field that ends in `_at` is a mark. It is set while it equals the stamp of the step that looks, so none is cleared.
 NODE = np.dtype(
@@ -27,6 +29,7 @@ NODE = np.dtype(
         ("kin", np.int64),  # those of them that are in its parent's set
         ("holds_at", np.int64),  # its set has the chunk in hand
         ("path_at", np.int64),  # that chunk is at or beneath it
+        ("stake", np.float64),  # the weight that its slack is priced by
         ("leaving", np.float64),  # what it costs to lift that chunk up to here
         ("inside_at", np.int64),  # it is in the subtree in hand
         ("met_at", np.int64),  # it shares products with the set in hand
@@ -44,6 +47,7 @@ NODE = np.dtype(
         ("size", np.int64),  # of its set
         ("weight", np.float64),
         ("baseline", np.float64),
+        ("fatal", np.float64),  # the shortfall that is priced as its whole stake
     ]
 )
 CHUNK = np.dtype(
@@ -91,6 +95,8 @@ def empty_state(instance: Instance) -> State:
     nodes["gain"], nodes["loss"], nodes["need"] = instance.test
     nodes["parent"], nodes["size"], nodes["weight"] = UNCOVERED, instance.sizes, instance.weights
     nodes["baseline"] = instance.baselines
+    nodes["stake"] = instance.weights ** (1 - LEVELLING) * instance.mean_weight**LEVELLING
+    nodes["fatal"] = FATAL * instance.sizes**FATAL_GROWTH * nodes["gain"]
     nodes["slack"], nodes["budget"] = -nodes["need"], nodes["gain"] * nodes["size"] - nodes["need"]
     nodes["begin"], nodes["end"] = instance.chunks.offsets[:-1], instance.chunks.offsets[1:]
     chunks["size"] = instance.chunk_sizes
