@@ -24,7 +24,7 @@ from algorithms.editing.following import MOSTLY, followed, name_for
 from algorithms.editing.live import Live
 from algorithms.editing.locks import fingerprints, locks_broken
 from algorithms.editing.neighbourhood import Neighbourhood
-from algorithms.editing.reshaping import held_by_locks, reparented, with_child, with_true_rules
+from algorithms.editing.reshaping import held_by_locks, products_of, reparented, with_child, with_true_rules
 from algorithms.errors import Refused
 from algorithms.settings import BuildSettings
 from algorithms.shape import newly_passed
@@ -77,10 +77,8 @@ class Attempts:
         trees: list[Tree] = []
         if self._reach_a_free_one(trees, self._adjusted(NEAR_MISS)):
             return trees
-        branching, fittings = (
-            (self.bounds[self.asked.products[0]] > 1).any(),
-            chain(self._adjusted(0.5), self._gathered()),
-        )
+        branching = (self.bounds[self.asked.products[0]] > 1).any()
+        fittings = chain(self._adjusted(0.5), self._gathered())
         if branching and self._reach_a_free_one(trees, fittings):
             return trees
         if not (searched := list(self._allowed(self._searched()))):
@@ -132,9 +130,8 @@ class Attempts:
     def _fitted(self, tree: Tree, node: int) -> Iterator[Tree]:
         coverage, before = self.live.coverage, self.live.tree
         inside = np.isin(before.labels.ids, tree.labels.ids[node : tree.end[node]])
-        standing = self.live.problem.sets.take(
-            np.flatnonzero(coverage.covered & (inside | (self.shared > 0))[coverage.category])
-        )
+        touched = (inside | (self.shared > 0))[coverage.category]
+        standing = self.live.problem.sets.take(np.flatnonzero(coverage.covered & touched))
         if changed := fitted(tree, node, self.asked, standing, self.settings, self.bounds):
             yield changed
 
@@ -157,6 +154,10 @@ class Attempts:
         had = np.where(was < 0, 0, self.live.tree.sizes[was])
         drained = (tree.sizes < fewest) & (had >= fewest)
         faded = (tree.sizes < REMNANT * had) & (tree.children.sizes <= 1) & ~tree.labels.typed
+        if faded.any():
+            sets, left = self.live.problem.sets, products_of(tree, tree.path_sums(faded) > 0)
+            coverage = measure(tree, sets.take(np.flatnonzero(sets.products.among(left).sizes)), self.settings)
+            faded[coverage.category[coverage.covered]] = False
         return (drained | faded) & (tree.subtree_sums(tree.frozen) == 0)
 
     def _with_true_rules(self, tree: Tree) -> Tree:
@@ -194,8 +195,8 @@ def _summary(before: Tree, after: Tree, node: int) -> str:
     changes, names = diff(before, after, related=True), after.labels.names
     moved = [count_of(len(changes.moved), "category", "categories")] * bool(len(changes.moved))
     moved += [count_of(len(changes.moved_products))] * bool(len(changes.moved_products))
-    is_new = changes.predecessor[node] < 0
-    what = (
-        f"New category “{names[node]}” under “{names[after.parent[node]]}”" if is_new else f"“{names[node]}” adjusted"
-    )
-    return f"{what}, with {' and '.join(moved)} moved"
+    what = f"New category “{names[node]}” under “{names[after.parent[node]]}”"
+    what = what if changes.predecessor[node] < 0 else f"“{names[node]}” adjusted"
+    removed = [f"“{name}”" for name in before.labels.names[changes.removed[:2]]]
+    removed += [f"{len(changes.removed) - 2:,} more"] * (len(changes.removed) > 2)
+    return f"{what}, with {' and '.join(moved)} moved" + (f". Removed: {', '.join(removed)}" if removed else "")

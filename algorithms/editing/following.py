@@ -101,7 +101,7 @@ def _reshaped(tree: Tree, plan: Tree, around: Neighbourhood, settings: BuildSett
     image = tree.positions(plan.labels.ids)
     planned, new_ids = flags_of(image[image >= 0], len(tree)), plan.labels.ids[image < 0]
     image[image < 0] = len(tree) + np.arange(len(new_ids))
-    region, parent = tree.nearest(planned), np.append(tree.parent, np.full_like(new_ids, -1))
+    region, parent = tree.nearest(planned), np.pad(tree.parent, (0, len(new_ids)), constant_values=-1)
     followers = around.movable & (tree.subtree_sums(planned) == 0) & (tree.sizes > 0)
     unlocked = ~tree.sealed & ~held_by_locks(tree, around.host)
     shared = overlaps(around.part.tree_like(tree, around.part.homes), members(plan))
@@ -176,7 +176,9 @@ def _covers(part: Part, astray: Ints, image: Ints, planned: Coverage, yardstick:
     test = CoverTest.of(part.sets, yardstick)
     spare, categories = test.slack(planned.shared, planned.category_sizes), image[planned.category]
     wanted = part.sets.products.renumbered(positions_in(astray, len(part.products)))
-    rows = sorted(np.flatnonzero(planned.covered & (planned.category != ROOT)), key=lambda row: -categories[row])
+    rows = sorted(
+        np.flatnonzero(planned.covered & (planned.category != ROOT)).tolist(), key=lambda row: -categories[row]
+    )
     return [_Cover(categories[row], wanted[row], test.gain[row], test.loss[row], spare[row]) for row in rows]
 
 

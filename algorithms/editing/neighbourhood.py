@@ -12,7 +12,7 @@ from algorithms.demand.coverage import Coverage, measure, overlaps
 from algorithms.demand.sets import Sets
 from algorithms.demand.similarity import CoverTest
 from algorithms.editing.live import Live
-from algorithms.editing.reshaping import beneath, held_by_locks
+from algorithms.editing.reshaping import beneath, held_by_locks, products_of
 from algorithms.settings import Yardstick
 from algorithms.tree import ROOT, Tree
 
@@ -61,11 +61,11 @@ class Neighbourhood:
 
         sets = _contenders(live, asked, disturbed, opened)
         today = measure(tree, sets, live.yardstick)
-        in_play = _products_of(tree, disturbed) | flags_of(sets.products.values, tree.product_count)
+        in_play = products_of(tree, disturbed) | flags_of(sets.products.values, tree.product_count)
         concerned = 2 * overlaps(tree, Rows.from_lists([np.flatnonzero(in_play)])).toarray()[0] >= tree.sizes
         movable = tree.path_sums(loose & concerned & (tree.subtree_sums(~opened) == 0)) > 0
         in_play[: 3 * today.set_sizes.max()] = True  # or the root of so small a part would itself cover a set
-        part = _part(live, in_play | _products_of(tree, movable), sets, today, host, opened)
+        part = _part(live, in_play | products_of(tree, movable), sets, today, host, opened)
 
         first, pool = part.sets.take(np.array([0])), opened[part.homes]
         if not _within_reach(first, pool, live.yardstick)[0]:
@@ -95,10 +95,10 @@ def _contenders(live: Live, asked: Sets, disturbed: Flags, opened: Flags) -> Set
     """The asked set, the covers in its way, and the other uncovered sets that could use the room which is made."""
     tree, coverage, sets = live.tree, live.coverage, live.problem.sets
     standing = sets.take(np.flatnonzero((coverage.earned > 0) & disturbed[coverage.category]))
-    involved = _products_of(tree, disturbed) | flags_of(asked.products[0], tree.product_count)
+    involved = products_of(tree, disturbed) | flags_of(asked.products[0], tree.product_count)
     sets = sets.take(np.flatnonzero(~coverage.covered & (sets.weights > 0) & (sets.texts != asked.texts[0])))
     sets = sets.take(np.flatnonzero(sets.products.among(involved).sizes > INVOLVED * sets.products.sizes))
-    sets = sets.take(np.flatnonzero(_within_reach(sets, _products_of(tree, opened), live.yardstick)))
+    sets = sets.take(np.flatnonzero(_within_reach(sets, products_of(tree, opened), live.yardstick)))
     rivals = standing + replace(sets, weights=UNTRIED * sets.weights)
     return replace(asked, weights=np.array([1 + rivals.weights.sum()])) + rivals
 
@@ -108,10 +108,8 @@ def _part(live: Live, in_play: Flags, sets: Sets, today: Coverage, host: int, op
     tree, products = live.tree, np.flatnonzero(in_play).astype(np.int32)
     held = tree.homes.take(products)
     spare = np.flatnonzero(held.sizes < live.problem.catalog.bounds(live.yardstick.max_branches)[products])
-    products, homes = (
-        products[np.append(held.owners(), spare)],
-        np.append(held.values, np.full(len(spare), host, np.int32)),
-    )
+    products = products[np.append(held.owners(), spare)]
+    homes = np.append(held.values, np.full(len(spare), host, np.int32))
     cost = tree.path_sums(np.bincount(live.coverage.category, live.coverage.earned, len(tree)))
     order = np.lexsort((np.where(opened, cost, np.inf)[homes], products))
     products, homes = products[order], homes[order]
@@ -122,10 +120,6 @@ def _part(live: Live, in_play: Flags, sets: Sets, today: Coverage, host: int, op
         item = (cheapest + nth).clip(max=len(products) - 1)
         items = np.where((products[item] == wanted) & beneath(tree, homes[item], cover), item, items)
     return Part(products, homes, replace(sets, products=Rows(sets.products.offsets, items.astype(np.int32))))
-
-
-def _products_of(tree: Tree, categories: Flags) -> Flags:
-    return flags_of(tree.own.values[np.repeat(categories, tree.own.sizes)], tree.product_count)
 
 
 def _within_reach(sets: Sets, pool: Flags, yardstick: Yardstick) -> Flags:

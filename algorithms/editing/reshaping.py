@@ -21,6 +21,11 @@ def beneath(tree: Tree, categories: Ints | int, above: Ints | int) -> Flags:
     return np.logical_and(above <= categories, categories < tree.end[above])
 
 
+def products_of(tree: Tree, categories: Flags) -> Flags:
+    """Which products have a home in one of these."""
+    return flags_of(tree.own.values[np.repeat(categories, tree.own.sizes)], tree.product_count)
+
+
 def with_child(tree: Tree, above: int, name: str, new_id: int, index: int | None = None) -> Tree:
     own = tree.own.padded(len(tree) + 1)
     rank = np.append(np.arange(len(tree)), _rank_at(tree, tree.children[above], index))

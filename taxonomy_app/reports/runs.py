@@ -160,9 +160,8 @@ def _own_aim(proposal: Proposal, revision: Revision, after: Live) -> OwnAim | No
     if all(map(np.array_equal, CoverTest.of(aimed, settings), CoverTest.of(searches, before.yardstick))):
         return None
     was, now = (measure(state.tree, aimed, settings) for state in (before, after))
-    return OwnAim(
-        was.score, now.score, np.count_nonzero(now.covered & before.coverage.covered & ~after.coverage.covered)
-    )
+    lost = before.coverage.covered & ~after.coverage.covered
+    return OwnAim(was.score, now.score, int(now.covered[lost].sum()))
 
 
 def _untouched(old: Branch, new: Branch) -> bool:

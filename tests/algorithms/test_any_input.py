@@ -147,7 +147,7 @@ def test_covering_a_search_is_sound():
     def cover_one(problem, settings, tree):
         live = Live.of(tree, problem, settings)
         rows = np.flatnonzero(~live.coverage.covered & (problem.sets.products.sizes > 0))[:1]
-        return cover(live, problem.sets.take(rows), settings, first_id=100).live.tree if len(rows) else tree
+        return cover(live, problem.sets.take(rows), settings, first_id=100).tree if len(rows) else tree
 
     outcomes("demand", cover_one)
 
