@@ -5,7 +5,7 @@ from typing import Any, Literal
 
 import numpy as np
 
-from algorithms.arrays import Ints, Longs
+from algorithms.arrays import Flags, Ints, Longs
 from algorithms.demand.candidates import PATH_SEPARATOR, VALUE_SEPARATOR, attribute_candidates, existing_candidates
 from algorithms.demand.coverage import measure
 from algorithms.demand.explain import Reason, explain
@@ -93,8 +93,10 @@ def uncovered_rows(revision: Revision, source: SourceName, words: str = "") -> I
     Searches with no results come last, as no tree can help them.
     """
     state, sets = state_of(revision), sets_of(revision, source)
-    coverage = state.coverage if source == "search" else measure(state.tree, sets, state.yardstick)
-    rows = np.flatnonzero(~coverage.covered)
+    known, key = _covered(state), (source, repr(revision.taxonomy.project.candidate_overrides.get(source)))
+    if key not in known:
+        known[key] = (state.coverage if source == "search" else measure(state.tree, sets, state.yardstick)).covered
+    rows = np.flatnonzero(~known[key])
     return _in_order(sets, source, rows[having_words(sets.texts[rows], words)] if words.strip() else rows)
 
 
@@ -144,6 +146,12 @@ def case_of(revision: Revision, text: str, source: SourceName) -> tuple[Case, St
         ignored = state.coverage.score / (1 - case.share) if case.share < 1 else None
     room = place_of(state.tree, room_for(state, asked))
     return case, Steps(lowered, ignored, winning_weight(state, asked), room)
+
+
+@remembered
+def _covered(state: Live) -> dict[tuple[SourceName, str], Flags]:
+    """By source and overrides. Attribute values are slow to measure, as each product has many."""
+    return {}
 
 
 @remembered
