@@ -11,6 +11,7 @@ from algorithms.demand.coverage import measure
 from algorithms.demand.explain import Reason, explain
 from algorithms.demand.sets import Sets
 from algorithms.demand.similarity import SCALE, scaled_thresholds
+from algorithms.editing.live import Live
 from algorithms.editing.raising import room_for, winning_weight
 from algorithms.errors import Refused
 from algorithms.problem import Problem
