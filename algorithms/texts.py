@@ -85,7 +85,8 @@ class Texts(Sequence[str]):
     @remembered
     def split(self) -> tuple[Texts, Rows]:
         """The distinct tokens between spaces, in order of first use, and per text its tokens in reading order."""
-        most = len(self) + int(np.count_nonzero(self.data <= _SPACE) + np.count_nonzero(self.data == _NO_BREAK_LEAD))
+        spaces = ((data <= _SPACE) | (data == _NO_BREAK_LEAD) for _, data in self._blocks())
+        most = len(self) + int(sum(map(np.count_nonzero, spaces)))
         starts, letters = np.zeros(most + 1, np.int64), np.empty_like(self.data)
         ends, tokens = np.zeros(len(self) + 1, np.int64), np.empty(most, np.int32)
         row = count = 0

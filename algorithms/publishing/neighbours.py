@@ -10,6 +10,7 @@ from algorithms.compiled import lean_kernel, lean_step
 Singles = NDArray[np.float32]
 Matrix = tuple[Longs, Ints, Singles]  # compressed by rows or by columns
 Block = tuple[Ints, Singles, Singles, Singles]  # room for one batch
+GATHERED = 10_000  # scattered rows that are copied together first, which is faster than waiting for each in turn
 BATCH = 64  # rows that the processor compares side by side
 COMPARISONS = 50_000_000  # in all; past this, only some of the rows that share a common column are compared
 
@@ -26,10 +27,9 @@ def nearest(
     rows, dots = np.zeros((asked.shape[0], count), np.int32), np.zeros((asked.shape[0], count), np.float32)
     dense = np.zeros((BATCH * np.diff(asked.indptr).max(initial=0) + 1, BATCH), np.float32)
     block = np.zeros(asked.shape[1], np.int32), dense, np.zeros(BATCH, np.float32), np.zeros(BATCH, np.float32)
-    askers, held = _parts(asked.tocsc()), _parts(known)
-    _nearest(
-        _parts(asked), askers, held, among, _holders(held, among, np.diff(askers[0]) > 0, reach), block, rows, dots
-    )
+    askers = _parts(asked.tocsc())
+    holders = _holders(known, among, np.diff(askers[0]) > 0, reach)
+    _nearest(_parts(asked), askers, _parts(known), among, holders, block, rows, dots)
     return rows, dots
 
 
@@ -48,32 +48,27 @@ def _parts(matrix: sparse.csr_array | sparse.csc_array) -> Matrix:
     )
 
 
-def _holders(known: Matrix, among: Ints, asked_for: Flags, reach: int) -> tuple[Longs, Ints]:
+def _holders(known: sparse.csr_array, among: Ints, asked_for: Flags, reach: int) -> tuple[Longs, Ints]:
     """Per column that is asked for, up to `reach` of the rows that have it, evenly spread, as positions in `among`."""
+    blocks = [among[first : first + GATHERED] for first in range(0, len(among), GATHERED)]
     counts = np.zeros(len(asked_for), np.int32)
-    _count(known, np.sort(among), counts)
+    for block in blocks:
+        np.add.at(counts, known[block].indices, np.int32(1))
     strides = counts // reach + 1
     offsets = offsets_of(-(-counts // strides) * asked_for)
-    holders = np.empty(offsets[-1], np.int32)
-    _sample(known, among, strides, np.where(asked_for, np.int32(0), counts), offsets.copy(), holders)
+    holders, ends, to_skip = np.empty(offsets[-1], np.int32), offsets.copy(), np.where(asked_for, np.int32(0), counts)
+    for number, block in enumerate(blocks):
+        _sample(_parts(known[block]), number * GATHERED, strides, to_skip, ends, holders)
     return offsets, holders
 
 
 @lean_kernel
-def _count(known: Matrix, among: Ints, counts: Ints) -> None:
-    offsets, columns, _ = known
-    for row in among:
-        for entry in range(offsets[row], offsets[row + 1]):
-            counts[columns[entry]] += 1
-
-
-@lean_kernel
-def _sample(known: Matrix, among: Ints, strides: Ints, to_skip: Ints, ends: Longs, holders: Ints) -> None:
-    offsets, columns, _ = known
-    for place in range(len(among)):
-        for column in columns[offsets[among[place]] : offsets[among[place] + 1]]:
+def _sample(block: Matrix, first: int, strides: Ints, to_skip: Ints, ends: Longs, holders: Ints) -> None:
+    offsets, columns, _ = block
+    for row in range(len(offsets) - 1):
+        for column in columns[offsets[row] : offsets[row + 1]]:
             if not to_skip[column]:
-                holders[ends[column]], to_skip[column] = place, strides[column]
+                holders[ends[column]], to_skip[column] = first + row, strides[column]
                 ends[column] += 1
             to_skip[column] -= 1
 

@@ -9,7 +9,7 @@ from scipy import sparse
 
 from algorithms.arrays import Flags, Floats, Ints, Rows, flags_of
 from algorithms.publishing.clues import Clues, samples_of
-from algorithms.publishing.neighbours import nearest, vote
+from algorithms.publishing.neighbours import GATHERED, nearest, vote
 from algorithms.publishing.words import unit_rows
 from algorithms.tree import ROOT, Tree
 
@@ -74,7 +74,12 @@ def _on_one_branch(tree: Tree, first: Ints | int, second: Ints | int) -> Flags:
 
 
 def _centres(samples: Rows, clues: Clues) -> sparse.csr_array:
-    return unit_rows(samples.matrix(clues.vectors.shape[0], np.float32) @ clues.vectors)
+    def centres(block: Rows) -> sparse.csr_array:
+        in_order = Rows(block.offsets, np.arange(len(block.values), dtype=np.int32))
+        return unit_rows(in_order.matrix(len(block.values), np.float32) @ clues.vectors[block.values])
+
+    blocks = np.array_split(np.arange(len(samples)), len(samples.values) // GATHERED + 1)
+    return sparse.vstack([centres(samples.take(block)) for block in blocks], format="csr")
 
 
 def _cosines(vectors: sparse.csr_array, centres: sparse.csr_array, chosen: Ints) -> Floats:

@@ -20,7 +20,9 @@ def trait_vectors(blocks: Sequence[tuple[Rows, float]]) -> sparse.csr_array:
     columns, values = np.empty(offsets[-1], np.int32), np.empty(offsets[-1], np.float32)
     ends, width = offsets[:-1].copy(), 0
     for traits, weight in blocks:
-        rarity = np.log((1 + len(traits)) / np.bincount(traits.values).clip(1))
+        uses = np.zeros(traits.values.max(initial=-1) + 1)
+        np.add.at(uses, traits.values, 1.0)  # unlike bincount, without a wider copy of the values
+        rarity = np.log((1 + len(traits)) / uses.clip(1))
         _append(traits.offsets, traits.values, rarity, weight / lengths, width, ends, columns, values)
         width += len(rarity)
     # Offsets as narrow as the columns, or scipy widens the columns in a copy.

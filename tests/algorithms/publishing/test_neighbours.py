@@ -23,6 +23,7 @@ def test_nearest_rows_equal_those_of_the_dense_product():
 
 def test_past_the_budget_an_even_spread_of_each_column_is_compared(monkeypatch):
     monkeypatch.setattr(neighbours, "COMPARISONS", 0)
+    monkeypatch.setattr(neighbours, "GATHERED", 64)
     asked, known = random_rows(30, 1), random_rows(900, 2)
     among = np.random.default_rng(3).integers(900, size=700)
     sampled = (known[among] > 0).toarray().T
