@@ -24,7 +24,9 @@ from tests.taxonomy_app.test_every_url import address, routes
 
 FORMULA, TAG = "=1+1", "<script>"
 # These keep names exactly, and the export page says not to open them in a spreadsheet.
-FOR_MACHINES = tuple(form.suffix for form in FORMATS.values() if formulas in form.checks)
+FOR_MACHINES = tuple(
+    form.suffix for form in FORMATS.values() if any(check.__code__ is formulas().__code__ for check in form.checks)
+)
 LINK = re.compile(r'(?:href|hx-get)="([/?][^"#]*)')
 
 
