@@ -51,7 +51,7 @@ def strays(tree: Tree, clues: Clues) -> Iterator[Strays]:
     suggestions = vote(settled.owners()[neighbours], cosines)[0]
     for held in Rows.from_pairs(groups, np.arange(len(groups)), groups.max() + 1):
         home, suggestion = int(homes[held[0]]), int(np.bincount(suggestions[held]).argmax())
-        if not _on_one_branch(tree, home, suggestion):
+        if not _on_one_branch(tree, home, suggestion) and not _made_by(tree.labels.names[home], products[held], clues):
             yield Strays(home, products[held], suggestion)
 
 
@@ -67,6 +67,12 @@ def odd_categories(tree: Tree, clues: Clues) -> Ints:
     usual = np.bincount(parents, likeness * judged, len(tree)) / np.bincount(parents, judged, len(tree)).clip(1)
     odd = judged & (usual[parents] >= COHERENT) & (likeness < APART * usual[parents])
     return np.flatnonzero(odd)[np.argsort(likeness[odd], kind="stable")].astype(np.int32)
+
+
+def _made_by(name: str, products: Ints, clues: Clues) -> bool:
+    """Whether their titles open with this name. A maker's category holds its products of any kind."""
+    titles = clues.problem.catalog.titles
+    return all(titles[product].casefold().startswith(f"{name.casefold()} ") for product in products.tolist())
 
 
 def _on_one_branch(tree: Tree, first: Ints | int, second: Ints | int) -> Flags:

@@ -44,6 +44,13 @@ def test_each_shape_limit_is_checked():
     assert found(shelves, max_depth=1, max_children=1, max_categories=4) == expected
 
 
+def test_a_makers_category_may_hold_any_of_its_products():
+    made = ["Tessaly Wool Tailored Blazer"] * 12 + ["Tessaly Drift Suede Sneakers"] * 2
+    others = {"Shoes": ["Vantrel Drift Suede Sneakers"] * 10, "Rugs": ["Rug"] * 20}
+    assert found({"Blazers": made} | others) == [("odd-products", "Blazers")]
+    assert found({"Tessaly": made} | others) == []
+
+
 def test_sneakers_named_blazer_are_found_among_the_blazers():
     blazers = ["Tessaly Wool Tailored Blazer"] * 12 + ["Vantrel Blazer Suede Sneakers"] * 2
     tree, catalog = shop({"Blazers": blazers, "Shoes": ["Vantrel Drift Suede Sneakers"] * 10, "Rugs": ["Rug"] * 20})
