@@ -24,7 +24,7 @@ from algorithms.editing.following import MOSTLY, followed, name_for
 from algorithms.editing.live import Live
 from algorithms.editing.locks import fingerprints, locks_broken
 from algorithms.editing.neighbourhood import Neighbourhood
-from algorithms.editing.reshaping import held_by_locks, products_of, reparented, with_child, with_true_rules
+from algorithms.editing.reshaping import held_by_locks, products_of, reparented, told_apart, with_child, with_true_rules
 from algorithms.errors import Refused
 from algorithms.settings import BuildSettings
 from algorithms.shape import newly_passed
@@ -146,7 +146,7 @@ class Attempts:
             tree = tree.without(remnants) if remnants.any() else tree
             self.limits += (passed := newly_passed(before, tree, self.settings))[:1]
             if not passed and not len(locks_broken(before, tree)):
-                yield self._with_true_rules(tree)
+                yield told_apart(self._with_true_rules(tree), before)
 
     def _remnants(self, tree: Tree) -> Flags:
         """The categories that the change drained."""

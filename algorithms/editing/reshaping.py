@@ -1,10 +1,13 @@
 """The steps that edits are made of. They take positions and refuse nothing."""
 
+from collections import Counter
+
 import numpy as np
 from numpy.typing import NDArray
 
 from algorithms.arrays import Flags, Ints, flags_of
 from algorithms.catalog import Catalog
+from algorithms.publishing.wording import name_key
 from algorithms.rules import satisfied
 from algorithms.tree import Labels, Tree
 
@@ -65,6 +68,19 @@ def with_true_rules(tree: Tree, catalog: Catalog, home: int, arrived: Ints) -> T
         if rules[node] is not None and not satisfied(rules[node], catalog, arrived).all():
             rules[node] = None
     return tree.relabelled(rules=rules)
+
+
+def told_apart(tree: Tree, before: Tree) -> Tree:
+    """A category that has moved in beside a namesake adds the name of its former parent, unless its own was typed."""
+    was, names = before.positions(tree.labels.ids), tree.labels.names.copy()
+    moved = (was >= 0) & (before.parent_ids[was] != tree.parent_ids) & ~tree.labels.typed
+    for parent in np.unique(tree.parent[moved]).tolist():
+        siblings = tree.children[parent]
+        uses = Counter(map(name_key, names[siblings]))
+        for node in siblings[moved[siblings]].tolist():
+            if uses[name_key(names[node])] > 1:
+                names[node] += f" ({before.labels.names[before.parent[was[node]]]})"
+    return tree.relabelled(names=names)
 
 
 def _rank_at(tree: Tree, siblings: Ints, index: int | None) -> float:

@@ -149,3 +149,13 @@ def test_any_search_gets_covered_within_locks_rules_and_bounds(variant):
             after.tree.validate(problem.catalog.bounds(branches))
             assert_locks_and_rules_hold(tree, after.tree, problem.catalog)
     assert proposals > 15
+
+
+def test_namesakes_that_become_siblings_are_told_apart_by_where_they_were():
+    tree = tree_of(
+        {"": [], "Men": range(10, 40), "Men/Boots": range(5), "Women": range(40, 70), "Women/Boots": range(5, 10)}
+    )
+    results = {"men's boots": (range(5), 3), "women's boots": (range(5, 10), 3), "footwear": (range(10), 1)}
+    covered, after = covering("footwear", tree, results)
+    assert covered == set(results)
+    assert {"Footwear/Boots (Men)", "Footwear/Boots (Women)"} <= dict(outline_of(after)).keys()
