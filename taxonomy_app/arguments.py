@@ -8,7 +8,7 @@ from typing import Any, Literal, get_args, get_origin
 from rest_framework import serializers
 
 from taxonomy_app.actions.edits import VERBS
-from taxonomy_app.reports.uncovered import SourceName
+from taxonomy_app.reports.sets import SourceName
 
 LARGEST_NUMBER = 2**53
 HEAVIEST = 1e12

@@ -14,12 +14,17 @@ from algorithms.tree import ROOT
 RAISED_BY = 10  # the least factor
 
 
-def winning_weight(live: Live, asked: Sets) -> float:
-    """More than all the covered searches that share its products. A candidate starts from the heaviest search's."""
-    coverage = live.coverage
-    sharing = live.problem.sets.products.among(flags_of(asked.products[0], live.tree.product_count)).sizes > 0
-    own = asked.weights[0] if asked.sources[0] == Source.SEARCH else coverage.weights.max(initial=1)
-    return ceil(max(RAISED_BY * own, own + coverage.earned[sharing].sum(), 1))
+def winning_weight(live: Live, asked: Sets, weighted: Sets | None = None) -> float:
+    """More than all the covered sets that share its products. A candidate starts from the heaviest search's.
+
+    `weighted` has the searches as a re-run would weigh them, followed by any candidates, which count as covered.
+    """
+    searches = live.problem.sets
+    rivals = searches if weighted is None else weighted
+    covered = np.pad(live.coverage.covered, (0, len(rivals) - len(searches)), constant_values=True)
+    sharing = rivals.products.among(flags_of(asked.products[0], live.tree.product_count)).sizes > 0
+    own = asked.weights[0] if asked.sources[0] == Source.SEARCH else live.coverage.weights.max(initial=1)
+    return ceil(max(RAISED_BY * own, own + rivals.weights[covered & sharing].sum(), 1))
 
 
 def room_for(live: Live, asked: Sets) -> int:

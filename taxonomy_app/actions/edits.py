@@ -23,10 +23,10 @@ from taxonomy_app.models import Revision, Taxonomy
 from taxonomy_app.reports.category import product_positions, products_in
 from taxonomy_app.reports.runs import settings_at
 from taxonomy_app.reports.searches import found_by
+from taxonomy_app.reports.sets import SourceName, asked_set
 from taxonomy_app.reports.steering import Adjustment, reweighted
 from taxonomy_app.reports.swaps import label_of
 from taxonomy_app.reports.trees import state_of
-from taxonomy_app.reports.uncovered import SourceName, asked_set
 
 
 @dataclass(frozen=True)
@@ -182,9 +182,9 @@ def rebuild(start: Start, category: int, attribute: str) -> Edit:
 def cover(start: Start, search: str, source: SourceName = "search") -> Edit:
     """Raise the weight of a search, an attribute value or a category of the live tree, and re-run just around it."""
     revision, settings = start.revision, start.settings(int(start.tree.labels.ids[ROOT]))
-    asked = asked_set(revision, search, source)
-    found = cheapest_cover(start.state, asked, settings, revision.next_id, reweighted(revision))
-    raised = Adjustment(search, source, weight=winning_weight(start.state, asked))
+    asked, weighted = asked_set(revision, search, source), reweighted(revision)
+    found = cheapest_cover(start.state, asked, settings, revision.next_id, weighted)
+    raised = Adjustment(search, source, weight=winning_weight(start.state, asked, weighted))
     return Edit(found.tree, f"Covered “{search}”", found.category, found.summary, raised)
 
 

@@ -96,7 +96,9 @@ def remember(taxonomy: Taxonomy, category: int, **entries: Any) -> None:
 def copy_tree(source: Revision, *, name: str, author: User | None) -> Taxonomy:
     """A tree of its own, which starts as this revision and can be edited."""
     original = source.taxonomy
-    taxonomy = Taxonomy(project=original.project, name=name, runs=original.runs)
+    # The copy gives out the later ids again, to other categories.
+    runs = {category: run for category, run in original.runs.items() if int(category) < source.next_id}
+    taxonomy = Taxonomy(project=original.project, name=name, runs=runs)
     revision = Revision(
         taxonomy=taxonomy,
         number=1,

@@ -5,7 +5,7 @@ from typing import Any
 from taxonomy_app.actions.locking import locked
 from taxonomy_app.actions.searches import override_searches
 from taxonomy_app.models import Project, Revision
-from taxonomy_app.reports.uncovered import SourceName, asked_set
+from taxonomy_app.reports.sets import SourceName, asked_set
 
 
 def override(revision: Revision, search: str, source: SourceName = "search", **changes: Any) -> None:

@@ -20,9 +20,10 @@ from taxonomy_app.jobs.queue import Commit, enqueue
 from taxonomy_app.models import Job, Proposal, Revision
 from taxonomy_app.reports.problem import problem_of
 from taxonomy_app.reports.runs import proposals_of, proposed_tree, rerun_defaults, run_sets
+from taxonomy_app.reports.sets import SourceName, asked_set
 from taxonomy_app.reports.steering import Adjustment, still_counted
 from taxonomy_app.reports.trees import state_of, tree_of
-from taxonomy_app.reports.uncovered import SourceName, asked_set, case_of
+from taxonomy_app.reports.uncovered import case_of
 
 SHORT_RUN = 150_000  # products: up to this many, a re-run does not queue behind builds
 

@@ -21,7 +21,8 @@ from taxonomy_app.api.serializers import (
 )
 from taxonomy_app.arguments import AskedSerializer, OverrideSerializer, SourceSerializer
 from taxonomy_app.reports.category import ByPopularity, describe_products
-from taxonomy_app.reports.uncovered import case_of, cases, let_off, sets_of, uncovered_rows
+from taxonomy_app.reports.sets import let_off, sets_of
+from taxonomy_app.reports.uncovered import case_of, cases, uncovered_rows
 
 
 class UncoveredFilterSerializer(SourceSerializer):

@@ -15,8 +15,9 @@ from taxonomy_app.models import Revision
 from taxonomy_app.reports.category import ByPopularity
 from taxonomy_app.reports.outline import Place, having_words, place_of
 from taxonomy_app.reports.problem import no_results, results_source
+from taxonomy_app.reports.sets import SourceName, row_of, sets_of
 from taxonomy_app.reports.trees import state_of
-from taxonomy_app.reports.uncovered import SourceName, cases, row_of, sets_of
+from taxonomy_app.reports.uncovered import cases
 
 SOURCES = {"search": "Searches", "existing": "Live tree’s categories", "attribute": "Attribute values"}
 STATUSES = {"all": "All", "covered": "Covered", "uncovered": "Uncovered"}

@@ -23,9 +23,9 @@ from taxonomy_app.models import Job, Proposal, Revision, Taxonomy
 from taxonomy_app.reports.outline import Sketch, sketch
 from taxonomy_app.reports.prices import Price
 from taxonomy_app.reports.problem import yardstick_of
+from taxonomy_app.reports.sets import asked_set
 from taxonomy_app.reports.steering import Adjustment, Memory, inherited, mostly_inside, steered, still_counted
 from taxonomy_app.reports.trees import state_of, tree_of
-from taxonomy_app.reports.uncovered import asked_set, row_of
 
 MOST_ADJUSTABLE = 40
 
@@ -100,7 +100,7 @@ def adjustable(revision: Revision, node: int, adjustments: Sequence[Adjustment])
         if text is not None:
             listed.setdefault((text, source), Adjustment(text, source))
     sets = steered(revision, [*memories, Memory(node, [Adjustment(*key) for key in listed])])
-    asked = sets.take(np.array([row_of(sets, text) for text, _ in listed], np.int64))
+    asked = sets.take(np.array([one.row_in(sets) for one in listed.values()], np.int64))
     thresholds = [None if isnan(threshold) else threshold for threshold in asked.thresholds.tolist()]
     counted = sum((asked_set(revision, *key) for key in listed), Sets.none())
     covered = measure(state.tree, counted, state.yardstick).covered.tolist()

@@ -1,20 +1,20 @@
 """The weights and thresholds that a tree's categories remember, and the searches as a re-run then sees them."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
 from algorithms.arrays import Longs
 from algorithms.demand.coverage import measure
-from algorithms.demand.sets import Sets
+from algorithms.demand.sets import Sets, Source
 from algorithms.tree import ROOT
 from taxonomy_app.models import Revision
 from taxonomy_app.reports.category import shared_with
 from taxonomy_app.reports.outline import having_words
+from taxonomy_app.reports.sets import SourceName, asked_set, row_of, sets_of
 from taxonomy_app.reports.trees import state_of
-from taxonomy_app.reports.uncovered import SourceName, asked_set, row_of, sets_of
 
 
 @dataclass(frozen=True)
@@ -27,6 +27,10 @@ class Adjustment:
     weight: float | None = None
     factor: float | None = None  # multiplies the weight
     threshold: float | None = None
+
+    def row_in(self, sets: Sets) -> int:
+        """Of its one search. A category of the live tree may have the same text."""
+        return int(np.argmax((sets.texts == self.search) & (sets.sources == Source[self.source.upper()])))
 
 
 class Memory(NamedTuple):
@@ -41,8 +45,20 @@ def still_counted(revision: Revision, stored: Sequence[dict[str, Any]]) -> list[
 
 
 def inherited(revision: Revision, node: int) -> list[Memory]:
-    """What the categories above and beneath remember, from the top down. The node's own last run is left out."""
-    return [memory for memory in _memories(revision, node) if memory.adjustments]
+    """What the categories above and beneath remember: their last runs from the top down, then the raised weights.
+
+    The node's own last run is left out.
+    """
+    tree = state_of(revision).tree
+    holders = np.sort(tree.positions(list(map(int, revision.taxonomy.runs)))).tolist()
+    related = [other for other in holders if node <= other < tree.end[node] or 0 <= other <= node < tree.end[other]]
+    memories = [Memory(other, _stored(revision, other, "searches")) for other in related if other != node]
+    # A weight that "Cover this" raised lapses with the cover, such as when that is undone.
+    memories += [
+        Memory(other, [one for one in _stored(revision, other, "raised") if _is_covered(revision, one)])
+        for other in related
+    ]
+    return [memory for memory in memories if memory.adjustments]
 
 
 def steered(revision: Revision, memories: Sequence[Memory]) -> Sets:
@@ -58,7 +74,7 @@ def steered(revision: Revision, memories: Sequence[Memory]) -> Sets:
             if one.search is None:
                 rows = np.intersect1d(having_words(sets.texts, one.containing), mostly_inside(revision, node))
             else:
-                rows = np.flatnonzero(sets.texts == one.search)
+                rows = np.array([one.row_in(sets)])
             if one.weight is not None:
                 weights[rows] = own[rows] = one.weight
             if one.factor is not None:
@@ -70,7 +86,7 @@ def steered(revision: Revision, memories: Sequence[Memory]) -> Sets:
 
 def reweighted(revision: Revision) -> Sets | None:
     """With every weight that the tree remembers, and the project's thresholds. None if it remembers nothing."""
-    own = Memory(ROOT, still_counted(revision, _run_of(revision, ROOT).get("searches", ())))
+    own = Memory(ROOT, _stored(revision, ROOT, "searches"))
     memories = [
         Memory(node, [replace(one, threshold=None) for one in adjustments])
         for node, adjustments in (own, *inherited(revision, ROOT))
@@ -84,8 +100,9 @@ def mostly_inside(revision: Revision, node: int) -> Longs:
     return np.flatnonzero(2 * shared_with(state, node) > state.problem.sets.products.sizes)
 
 
-def _run_of(revision: Revision, node: int) -> dict[str, Any]:
-    return revision.taxonomy.runs.get(str(state_of(revision).tree.labels.ids[node]), {})
+def _stored(revision: Revision, node: int, entry: Literal["searches", "raised"]) -> list[Adjustment]:
+    run = revision.taxonomy.runs.get(str(state_of(revision).tree.labels.ids[node]), {})
+    return still_counted(revision, run.get(entry, ()))
 
 
 def _is_covered(revision: Revision, named: Adjustment) -> bool:
@@ -93,13 +110,3 @@ def _is_covered(revision: Revision, named: Adjustment) -> bool:
     if named.source == "search":
         return bool(state.coverage.covered[row_of(state.problem.sets, str(named.search))])
     return bool(measure(state.tree, asked_set(revision, str(named.search), named.source), state.yardstick).covered[0])
-
-
-def _memories(revision: Revision, node: int) -> Iterator[Memory]:
-    tree = state_of(revision).tree
-    for other in np.sort(tree.positions(list(map(int, revision.taxonomy.runs)))).tolist():
-        if other >= 0 and (node <= other < tree.end[node] or other <= node < tree.end[other]):
-            run = _run_of(revision, other)
-            # A weight that "Cover this" raised lapses with the cover, such as when that is undone.
-            raised = [one for one in still_counted(revision, run.get("raised", ())) if _is_covered(revision, one)]
-            yield Memory(other, raised + still_counted(revision, run.get("searches", ()) if other != node else ()))

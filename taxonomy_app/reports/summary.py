@@ -8,8 +8,8 @@ import numpy as np
 from taxonomy_app.models import Revision
 from taxonomy_app.reports.category import Match, describe_searches
 from taxonomy_app.reports.prices import price_against_live
+from taxonomy_app.reports.sets import row_of
 from taxonomy_app.reports.trees import state_of
-from taxonomy_app.reports.uncovered import row_of
 
 MOST_WINS = 6
 

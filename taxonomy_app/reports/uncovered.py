@@ -1,27 +1,24 @@
 """What a tree does not cover, why not, and what could be done about it."""
 
-from dataclasses import dataclass, replace
-from typing import Any, Literal
+from dataclasses import dataclass
 
 import numpy as np
 
 from algorithms.arrays import Flags, Ints, Longs
-from algorithms.demand.candidates import PATH_SEPARATOR, VALUE_SEPARATOR, attribute_candidates, existing_candidates
+from algorithms.demand.candidates import PATH_SEPARATOR, VALUE_SEPARATOR
 from algorithms.demand.coverage import measure
 from algorithms.demand.explain import Reason, explain
 from algorithms.demand.sets import Sets
 from algorithms.demand.similarity import SCALE, scaled_thresholds
 from algorithms.editing.live import Live
 from algorithms.editing.raising import room_for, winning_weight
-from algorithms.errors import Refused
-from algorithms.problem import Problem
 from algorithms.remembered import remembered
 from algorithms.rules import attribute_label
-from taxonomy_app.models import Project, Revision
+from taxonomy_app.models import Revision
 from taxonomy_app.reports.outline import Place, having_words, place_of
+from taxonomy_app.reports.sets import SourceName, asked_set, row_of, sets_of
+from taxonomy_app.reports.steering import reweighted
 from taxonomy_app.reports.trees import state_of
-
-SourceName = Literal["search", "existing", "attribute"]
 
 
 @dataclass(frozen=True)
@@ -54,38 +51,6 @@ class Steps:
     coverage_if_ignored: float | None
     raised_weight: float
     rerun: Place  # the smallest subtree in which a re-run can cover it
-
-
-def sets_of(revision: Revision, source: SourceName) -> Sets:
-    """The searches, or the candidates of one source, with the thresholds set for them and without the ignored."""
-    problem = state_of(revision).problem
-    if source == "search":
-        return problem.sets
-    sets = _existing(problem) if source == "existing" else _attribute_values(problem)
-    overrides = revision.taxonomy.project.candidate_overrides.get(source)
-    if not overrides:
-        return sets
-    chosen = [overrides.get(text, {}) for text in sets.texts]
-    sets = replace(sets, thresholds=np.array([override.get("threshold") for override in chosen], float))
-    return sets.take(np.flatnonzero([not override.get("ignored") for override in chosen]))
-
-
-def let_off(project: Project, source: SourceName) -> dict[str, dict[str, Any]]:
-    """The overrides of those that are ignored or have their own threshold. Searches go by their folded text."""
-    overrides = project.search_overrides if source == "search" else project.candidate_overrides.get(source, {})
-    return {text: chosen for text, chosen in overrides.items() if chosen.get("ignored") or chosen.get("threshold")}
-
-
-def row_of(sets: Sets, text: str) -> int:
-    rows = np.flatnonzero(sets.texts == text)
-    if not len(rows):
-        raise Refused(f"“{text}” is not among the searches and candidates that count for this tree.")
-    return int(rows[0])
-
-
-def asked_set(revision: Revision, text: str, source: SourceName = "search") -> Sets:
-    sets = sets_of(revision, source)
-    return sets.take(np.array([row_of(sets, text)]))
 
 
 def uncovered_rows(revision: Revision, source: SourceName, words: str = "") -> Ints:
@@ -146,20 +111,10 @@ def case_of(revision: Revision, text: str, source: SourceName) -> tuple[Case, St
             lowered = state.coverage.score + case.share * (case.reason.similarity if state.yardstick.graded else 1)
         ignored = state.coverage.score / (1 - case.share) if case.share < 1 else None
     room = place_of(state.tree, room_for(state, asked))
-    return case, Steps(lowered, ignored, winning_weight(state, asked), room)
+    return case, Steps(lowered, ignored, winning_weight(state, asked, reweighted(revision)), room)
 
 
 @remembered
 def _covered(state: Live) -> dict[tuple[SourceName, str], Flags]:
     """By source and overrides. Attribute values are slow to measure, as each product has many."""
     return {}
-
-
-@remembered
-def _existing(problem: Problem) -> Sets:
-    return Sets.none() if problem.existing is None else existing_candidates(problem.existing)
-
-
-@remembered
-def _attribute_values(problem: Problem) -> Sets:
-    return attribute_candidates(problem.catalog, problem.importance)

@@ -30,10 +30,11 @@ from taxonomy_app.reports.category import (
 from taxonomy_app.reports.outline import PAGE, Outline, find_categories, place_of
 from taxonomy_app.reports.prices import price_against_live, price_of_last_edit
 from taxonomy_app.reports.problem import no_results, results_source
+from taxonomy_app.reports.sets import SourceName, let_off, sets_of
 from taxonomy_app.reports.steering import inherited
 from taxonomy_app.reports.summary import summary_of
 from taxonomy_app.reports.trees import undo_and_redo
-from taxonomy_app.reports.uncovered import SourceName, case_of, cases, let_off, next_after, sets_of, uncovered_rows
+from taxonomy_app.reports.uncovered import case_of, cases, next_after, uncovered_rows
 from taxonomy_app.views.forms import settings_form
 from taxonomy_app.views.workbench.screen import Screen
 
@@ -136,7 +137,7 @@ def rerun_tab(screen: Screen) -> Context:
         "job": job,
         "proposal": proposal,
         "review": review,
-        "inherited_from": [names[memory.node] for memory in inherited(screen.revision, screen.node)],
+        "inherited_from": names[sorted({memory.node for memory in inherited(screen.revision, screen.node)})].tolist(),
         "basics": [form[name] for name in RERUN_BASICS],
         "advanced": [field for field in form if field.name not in RERUN_BASICS],
         "bulk": next((one for one in adjustments if one.search is None), None),
