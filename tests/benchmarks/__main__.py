@@ -1,4 +1,4 @@
-"""Run the benchmarks. Every module here beside the harness is a topic, with a function `run(bench)`."""
+"""Run the benchmarks. A topic is a module with `run(bench)`. The harness and the _modules hold what they share."""
 
 import argparse
 import pkgutil

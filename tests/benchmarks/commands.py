@@ -1,12 +1,7 @@
 """`inspect_file`, and `build_tree` with every builder, as whole processes on the demo and three synthetic shops."""
 
-import os
-import subprocess
-import sys
-
 from algorithms.settings import ALGORITHMS
-from tests.benchmarks._meter import Cost
-from tests.benchmarks.harness import CHECKOUT, GROWTH, MEASURE, Table, at_most, timed
+from tests.benchmarks.harness import GROWTH, MANAGE, Table, at_most, cost_of
 
 SIZES = ("demo", *"BCD")
 
@@ -15,7 +10,7 @@ def run(bench):
     title = f"Whole commands in seconds, and their growth from shop-B to shop-D, {bench.growth:.1f} times the input"
     table = Table(title, "command", *SIZES, "D, MB", "processor time", "memory")
     for name in commands(bench, "demo"):
-        costs = {size: cost_of(commands(bench, size)[name]) for size in SIZES}
+        costs = {size: cost_of([*MANAGE, *commands(bench, size)[name]]) for size in SIZES}
         small, large = costs["B"], costs["D"]
         factors = large.processor_seconds / small.processor_seconds, large.megabytes / small.megabytes
         judged = (at_most(factor, GROWTH * bench.growth) for factor in factors)
@@ -28,10 +23,3 @@ def commands(bench, size):
     build = ["build_tree", "-v0", "--out", bench.cache / "command.json", "--effort=quick", *inputs]
     inspections = {f"inspect_file {kind}": ["inspect_file", kind, path] for kind, path in files.items()}
     return inspections | {f"build_tree {name}": [*build, f"--algorithm={name}"] for name in ALGORITHMS}
-
-
-def cost_of(arguments):
-    command = [sys.executable, "-c", MEASURE, sys.executable, CHECKOUT / "manage.py", *arguments]
-    before = sum(os.times()[2:4])
-    megabytes, seconds = timed(lambda: subprocess.check_output(command))
-    return Cost(seconds, sum(os.times()[2:4]) - before, float(megabytes))

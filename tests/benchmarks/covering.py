@@ -11,8 +11,7 @@ from algorithms.editing.live import Live
 from algorithms.editing.raising import room_for, winning_weight
 from algorithms.editing.rerun import rerun
 from algorithms.settings import BuildSettings
-from tests.benchmarks.harness import Table, at_least, holds, timed
-from tests.benchmarks.unseen import matched, read
+from tests.benchmarks.harness import Table, at_least, holds, matched, read, timed
 
 HEAVIEST = 50
 DEFAULT = BuildSettings()
@@ -45,7 +44,7 @@ def outcome(live, row, step):
     categories = len(changes.added) + len(changes.removed) + len(changes.moved)
     return (
         100 * (after.score - live.coverage.score),
-        len(changes.moved_products),
+        len(changes.rehomed_products),
         categories,
         1000 * seconds,
         after.covered[row],

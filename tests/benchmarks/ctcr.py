@@ -1,10 +1,9 @@
 """CTCR against the authors' code, at the paper's largest sizes, and on awkward input."""
 
-import json
+from tests.benchmarks._awkward import on_awkward_input
+from tests.benchmarks.harness import SLOW_PEER, Table, at_least, at_most, holds
 
-from tests.benchmarks.harness import Table, at_least, at_most, holds
-
-TOLERANCE, SLOW_PEER, SPEED_UP = 0.03, 10, 10
+TOLERANCE, SPEED_UP = 0.03, 10
 
 
 def run(bench):
@@ -49,20 +48,3 @@ def at_size(bench):
             score, optimal = bench.check(built, bench.sets(name))["score"], built.document["optimal"]
             seconds, memory = at_most(built.seconds, 60), at_most(built.megabytes, 4096)
             table.row(name, similarity, score, "yes" if optimal else "no", seconds, built.process_seconds, memory)
-
-
-def on_awkward_input(bench, algorithm, most_seconds):
-    table = Table(f"`{algorithm}` on shop-A with awkward searches", "added", "score", "seconds")
-    plain = json.loads(bench.sets("shop-A").read_text())
-    everything = sorted({product for found, _ in plain.values() for product in found})
-    additions = {
-        "the whole catalog": [[everything, 1]],
-        "5,000 identical": [[everything[:100], 1]] * 5000,
-        "5,000 nearly identical": [[[*everything[:100], product], 1] for product in everything[100:5100]],
-        "empty, zero weight": [[[], 1], [everything[::2], 0]] * 10,
-    }
-    path = bench.cache / "awkward.json"
-    for name, added in additions.items():
-        path.write_text(json.dumps(plain | {f"added {number}": entry for number, entry in enumerate(added)}))
-        built = bench.build(sets=path, algorithm=algorithm)
-        table.row(name, bench.check(built, path)["score"], at_most(built.seconds, most_seconds))

@@ -5,11 +5,10 @@ import numpy as np
 from algorithms.build import build
 from algorithms.demand.coverage import measure
 from algorithms.settings import BuildSettings
-from tests.benchmarks.ctcr import SLOW_PEER, on_awkward_input
-from tests.benchmarks.harness import Table, at_least, at_most, holds
+from tests.benchmarks._awkward import on_awkward_input
+from tests.benchmarks.harness import NO_LIMITS, SLOW_PEER, Table, at_least, at_most, holds
 from tests.oracles import VARIANTS, best_possible_score, random_problem
 
-NO_LIMITS = {"max_depth": 0, "max_children": 0}
 # Per input: the least score, the score aimed at, and the most seconds.
 TARGETS = {
     "bestbuy-search": (0.95, 0.97, 5),

@@ -1,7 +1,6 @@
 """Importing a catalog and exporting its tree, by size, and the counts of the public samples."""
 
 import json
-import subprocess
 import sys
 from pathlib import Path
 from tempfile import TemporaryFile
@@ -11,10 +10,10 @@ from algorithms.demand.sets import Sets
 from algorithms.metrics import Metrics
 from algorithms.settings import Yardstick
 from taxonomy_app.files.arrays import write_arrays
-from taxonomy_app.files.reading import File, live_tree, preview, read
+from taxonomy_app.files.reading import live_tree, preview
 from taxonomy_app.files.writing.export import Export
 from taxonomy_app.files.writing.formats import FORMATS
-from tests.benchmarks.harness import CHECKOUT, MEASURE, Table, at_most, holds, timed
+from tests.benchmarks.harness import Table, at_most, cost_of, file_at, holds, read, timed
 
 SAMPLES = [
     ("catalog", "data/bestbuy/products.csv", 46_156),
@@ -41,14 +40,10 @@ SAMPLES = [
 EXPORTS = ("csv", "json", "xlsx")
 
 
-def file_at(path):
-    return File(path.name, path.read_bytes())
-
-
 def run(bench):
     table = Table("Public samples, read with no mapping", "file", "as", "rows", "records", "as expected", "seconds")
     for kind, name, records in SAMPLES:
-        reading, seconds = timed(lambda kind=kind, name=name: read(kind, file_at(bench.shared / name)))
+        reading, seconds = timed(lambda kind=kind, name=name: read(kind, bench.shared / name))
         table.row(name, kind, reading.account.rows, reading.records, holds(reading.records == records), seconds)
 
     columns = ("preview s", "import s", "MB", *(f"{key} export s" for key in EXPORTS))
@@ -56,7 +51,7 @@ def run(bench):
     for size in "BCD":
         figures = bench.cache / "files.json"
         child = [sys.executable, "-m", __name__, bench.shop(size) / "catalog.csv", figures]
-        megabytes = float(subprocess.check_output([sys.executable, "-c", MEASURE, *child], cwd=CHECKOUT))
+        megabytes = cost_of(child).megabytes
         previewing, importing, csv, *others = json.loads(figures.read_text())
         table.row(
             f"shop-{size}", previewing, at_most(importing, 20), at_most(megabytes, 2048), at_most(csv, 10), *others
@@ -65,7 +60,7 @@ def run(bench):
 
 def imported(path):
     """From the file to the stored catalog and live tree."""
-    live = live_tree(read("catalog", file_at(path)).value)
+    live = live_tree(read("catalog", path).value)
     with TemporaryFile() as catalog, TemporaryFile() as tree:
         write_arrays(live.catalog, catalog)
         write_arrays(live.tree, tree)

@@ -13,10 +13,17 @@ from typing import NamedTuple
 
 from platformdirs import user_cache_path
 
+from algorithms.demand.preparation import prepare
+from algorithms.problem import Problem
+from taxonomy_app.files import reading
+from tests.benchmarks._meter import Cost
 from tests.processes import TAXONOMIST, environment
 
 CHECKOUT = Path(__file__).resolve().parents[2]
+MANAGE = sys.executable, CHECKOUT / "manage.py"
 GROWTH = 1.2  # of a cost, for each time that the input grows
+SLOW_PEER = 10  # seconds, from which speed is compared with the peer's
+NO_LIMITS = {"max_depth": 0, "max_children": 0}
 SCORING_OPTIONS = ("similarity", "mode", "threshold", "max_branches")
 # A child's peak memory starts from its parent's, so a fresh interpreter starts the command and reports on it.
 MEASURE = """
@@ -102,7 +109,7 @@ class Bench:
     def build(self, **options):
         """Run `build_tree`, whose options these keywords are."""
         path = self.cache / f"tree-{os.getpid()}.json"
-        command = [sys.executable, CHECKOUT / "manage.py", "build_tree", "-v0", "--out", path, *_flags(options)]
+        command = [*MANAGE, "build_tree", "-v0", "--out", path, *_flags(options)]
         return _run(command, path, options)
 
     def check(self, run, sets):
@@ -134,9 +141,28 @@ def _flags(options):
 
 
 def _run(command, path, options):
-    measured = [sys.executable, "-c", MEASURE, *map(str, command)]
+    cost = cost_of(command)
+    return Run(path, options, cost.seconds, cost.megabytes)
+
+
+def cost_of(command):
+    measured, before = [sys.executable, "-c", MEASURE, *map(str, command)], sum(os.times()[2:4])
     megabytes, seconds = timed(lambda: subprocess.check_output(measured))
-    return Run(path, options, seconds, float(megabytes))
+    return Cost(seconds, sum(os.times()[2:4]) - before, float(megabytes))
+
+
+def file_at(path):
+    return reading.File(path.name, path.read_bytes())
+
+
+def read(kind, path):
+    return reading.read(kind, file_at(path))
+
+
+def matched(catalog, log):
+    live = reading.live_tree(catalog)
+    catalog, tree = (live.catalog, live.tree) if live else (catalog, None)
+    return Problem(catalog, prepare(catalog, log, None, tree).sets, tree)
 
 
 def timed(function):

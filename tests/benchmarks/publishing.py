@@ -16,7 +16,7 @@ from algorithms.publishing.finish import finish
 from algorithms.settings import BuildSettings
 from algorithms.tree import Tree
 from taxonomy_app.files import reading
-from tests.benchmarks.harness import Table, at_least, timed
+from tests.benchmarks.harness import Table, at_least, read, timed
 
 LEVEL_COLUMNS = ("masterCategory", "subCategory", "articleType")
 GROCERY_COLUMNS = ("department", "product_category")
@@ -31,7 +31,7 @@ def run(bench):
 
 def placement(bench):
     path = bench.shared / "data" / "myntra" / "styles.csv"
-    live = reading.live_tree(reading.read("catalog", reading.File(path.name, path.read_bytes())).value)
+    live = reading.live_tree(read("catalog", path).value)
     # The level columns would give the answer away.
     attributes = tuple(each for each in live.catalog.attributes if each.name not in LEVEL_COLUMNS)
     assert len(attributes) == len(live.catalog.attributes) - len(LEVEL_COLUMNS)

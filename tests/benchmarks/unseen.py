@@ -14,13 +14,12 @@ from algorithms.build import build
 from algorithms.demand.anticipation import MOST_LOST
 from algorithms.demand.coverage import measure
 from algorithms.demand.log import SearchLog
-from algorithms.demand.preparation import prepare
 from algorithms.evaluation import halves, short_log
 from algorithms.problem import Problem
 from algorithms.settings import BuildSettings
 from algorithms.warmup import warm_up
 from taxonomy_app.files import reading
-from tests.benchmarks.harness import Table, at_least, at_most
+from tests.benchmarks.harness import Table, at_least, at_most, file_at, matched, read
 
 DEFAULT = BuildSettings(cores=1)
 BUILDS = replace(DEFAULT, anticipate=False), DEFAULT
@@ -85,16 +84,6 @@ def inputs(bench):
             reading.live_tree(read("catalog", bench.shop(size) / "catalog.csv").value),
             bench.sets(f"shop-{size}"),
         )
-        sets, ids = reading.read_sets(reading.File(path.name, path.read_bytes()))
+        sets, ids = reading.read_sets(file_at(path))
         sets = replace(sets, products=sets.products.renumbered(live.catalog.positions(ids)))
         yield f"shop-{size}", Problem(live.catalog, sets, live.tree)
-
-
-def read(kind, path):
-    return reading.read(kind, reading.File(path.name, path.read_bytes()))
-
-
-def matched(catalog, log):
-    live = reading.live_tree(catalog)
-    catalog, tree = (live.catalog, live.tree) if live else (catalog, None)
-    return Problem(catalog, prepare(catalog, log, None, tree).sets, tree)

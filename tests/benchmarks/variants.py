@@ -1,7 +1,6 @@
 """The default builder with no shape limits, in every variant: against the authors' code, our CTCR and Exact."""
 
-from tests.benchmarks.demand import NO_LIMITS
-from tests.benchmarks.harness import Table, at_least, holds
+from tests.benchmarks.harness import NO_LIMITS, Table, at_least, holds
 
 
 def run(bench):
