@@ -82,10 +82,8 @@ class _Previewer:
             return Swap(attribute, refusal=str(refusal))
         links = tuple(rebuilt.labels.names[rebuilt.parent == ROOT])
         passed = limits_passed(rebuilt, self.settings, whole.depth[branch.category], len(whole) - len(branch.span))
-        exceeds, sizes = (
-            tuple(excess.text for excess in passed.values()),
-            tuple(rebuilt.sizes[rebuilt.parent == ROOT].tolist()),
-        )
+        exceeds = tuple(excess.text for excess in passed.values())
+        sizes = tuple(rebuilt.sizes[rebuilt.parent == ROOT].tolist())
         return Swap(attribute, self._metrics(rebuilt), links, exceeds, sizes=sizes)
 
     def _costs(self, tree: Tree) -> Floats:

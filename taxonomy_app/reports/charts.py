@@ -2,7 +2,7 @@
 
 from html import escape
 
-ACCENT, GOOD, WARN, BAD, MUTED = "#0f6b63", "#2f8f5b", "#d9952b", "#c8503f", "#a9b0ac"
+ACCENT, WARN, BAD, MUTED = "#0f6b63", "#d9952b", "#c8503f", "#a9b0ac"
 
 
 def plain(text: str) -> str:
