@@ -1,6 +1,6 @@
 """Changing a tree. Trees are immutable, so each change takes one and returns another.
 
 The user's verbs are in `edits`, `cover` and `rerun`. They check `locks`, and are made of `reshaping` and `relocking`.
-A cover comes from `fitting`, or from `following` a plan for its `neighbourhood`, and lasts by `raising` its weight.
-`live` measures the result, and `patches` stores it as a difference.
+A cover comes from `fitting`, or from `following` a plan for its `neighbourhood` and `rehoming` products to match.
+It lasts by `raising` its weight. `live` measures the result, and `patches` stores it as a difference.
 """

@@ -1,23 +1,23 @@
 """Making a tree cover what a plan covers, while changing it no more than that takes.
 
 A plan has only covering categories, called nodes here. The tree also has groups, splits, names, and products that no
-search finds.
+search finds. `category_of` gives each node's position in the tree, or -1 for a new one.
 """
 
 from dataclasses import replace
-from typing import NamedTuple
 
 import numpy as np
 
-from algorithms.arrays import Flags, Ints, Longs, flags_of, objects, positions_in
+from algorithms.arrays import Flags, Ints, Longs, flags_of, objects
 from algorithms.demand.candidates import candidate_name
 from algorithms.demand.coverage import Coverage, from_overlaps, measure, members, overlaps
 from algorithms.demand.log import folded
 from algorithms.demand.sets import Sets, Source
 from algorithms.demand.similarity import CoverTest
-from algorithms.editing.fitting import Moves, applied
-from algorithms.editing.neighbourhood import Neighbourhood, Part
-from algorithms.editing.reshaping import beneath, held_by_locks
+from algorithms.editing.fitting import applied
+from algorithms.editing.neighbourhood import Neighbourhood
+from algorithms.editing.rehoming import moves_toward
+from algorithms.editing.reshaping import held_by_locks
 from algorithms.publishing.wording import tidy
 from algorithms.settings import BuildSettings, Yardstick
 from algorithms.tree import ROOT, Labels, Tree
@@ -31,11 +31,11 @@ def followed(tree: Tree, plan: Tree, around: Neighbourhood, settings: BuildSetti
     """The plan is over the neighbourhood's part. The categories that it adds get ids from `first_id`."""
     sets, today = around.part.sets, around.today
     plan = _without_windfalls(plan, sets, measure(plan, sets, settings), today)
-    plan = plan.relabelled(ids=_ids(tree, len(plan), around, measure(plan, sets, settings), first_id))
+    plan = plan.relabelled(ids=_node_ids(tree, len(plan), around, measure(plan, sets, settings), first_id))
     plan = _back_in_place(tree, plan, sets, settings)
     shaped = _reshaped(tree, plan, around, settings)
     homes = shaped.positions(tree.labels.ids)[around.part.homes]
-    return _named(applied(shaped, _moves(shaped, homes, plan, around, settings)), around.sets, settings)
+    return _named(applied(shaped, moves_toward(plan, shaped, homes, around, settings)), around.sets, settings)
 
 
 def name_for(tree: Tree, above: int, sets: Sets, row: int) -> str:
@@ -57,26 +57,26 @@ def _without_windfalls(plan: Tree, sets: Sets, planned: Coverage, today: Coverag
     return plan.without(~standing & ~flags_of(successors, len(plan)))
 
 
-def _ids(tree: Tree, count: int, around: Neighbourhood, planned: Coverage, first_id: int) -> Longs:
+def _node_ids(tree: Tree, count: int, around: Neighbourhood, planned: Coverage, first_id: int) -> Longs:
     """A node is the category that covers its set today, or one that nearly does and covers nothing. Else it is new."""
     today = around.today
     idle = ~flags_of(today.category[today.covered], len(tree))
     namesake = objects(map(folded, around.sets.texts)) == objects(map(folded, tree.labels.names[today.category]))
     alike = today.covered | (idle[today.category] & (namesake | (today.similarity >= MOSTLY)))
     rows = np.flatnonzero(planned.covered & alike & around.movable[today.category])
-    image = np.append(around.host, np.full(count - 1, -1))
+    category_of = np.append(around.host, np.full(count - 1, -1))
     for row in rows[np.argsort(-today.weights[rows], kind="stable")].tolist():
-        if image[planned.category[row]] < 0 and today.category[row] not in image:
-            image[planned.category[row]] = today.category[row]
-    return np.where(image < 0, first_id + np.cumsum(image < 0) - 1, tree.labels.ids[image])
+        if category_of[planned.category[row]] < 0 and today.category[row] not in category_of:
+            category_of[planned.category[row]] = today.category[row]
+    return np.where(category_of < 0, first_id + np.cumsum(category_of < 0) - 1, tree.labels.ids[category_of])
 
 
 def _back_in_place(tree: Tree, plan: Tree, sets: Sets, yardstick: Yardstick) -> Tree:
     """The search moves nodes that it need not. Each goes back under its present parent if no cover suffers."""
     planned = measure(plan, sets, yardstick)
     rows = np.flatnonzero(planned.covered)
-    image = tree.positions(plan.labels.ids)
-    above = tree.nearest(flags_of(image[image >= 0], len(tree)))[tree.parent[image]]
+    category_of = tree.positions(plan.labels.ids)
+    above = tree.nearest(flags_of(category_of[category_of >= 0], len(tree)))[tree.parent[category_of]]
     present, parent = plan.positions(tree.labels.ids[above]), plan.parent.copy()
     shared, sizes = overlaps(plan, sets.products.take(rows)).toarray(), plan.sizes
     test, covering = CoverTest.of(sets, yardstick).take(rows), planned.category[rows]
@@ -87,7 +87,9 @@ def _back_in_place(tree: Tree, plan: Tree, sets: Sets, yardstick: Yardstick) -> 
             flags[node], node = 1, parent[node]
         return flags
 
-    for node in np.flatnonzero((image >= 0) & (image[parent] >= 0) & (present != parent) & (parent >= 0)).tolist():
+    for node in np.flatnonzero(
+        (category_of >= 0) & (category_of[parent] >= 0) & (present != parent) & (parent >= 0)
+    ).tolist():
         change = path(present[node]) - path(parent[node])
         now_shared, now_sizes = shared + np.outer(shared[:, node], change), sizes + sizes[node] * change
         slack = test.slack(now_shared[np.arange(len(rows)), covering], now_sizes[covering])
@@ -98,14 +100,14 @@ def _back_in_place(tree: Tree, plan: Tree, sets: Sets, yardstick: Yardstick) -> 
 
 def _reshaped(tree: Tree, plan: Tree, around: Neighbourhood, settings: BuildSettings) -> Tree:
     """The nodes' categories, nested as they are. The others stay in between, or follow their products to a new one."""
-    image = tree.positions(plan.labels.ids)
-    planned, new_ids = flags_of(image[image >= 0], len(tree)), plan.labels.ids[image < 0]
-    image[image < 0] = len(tree) + np.arange(len(new_ids))
+    category_of = tree.positions(plan.labels.ids)
+    planned, new_ids = flags_of(category_of[category_of >= 0], len(tree)), plan.labels.ids[category_of < 0]
+    category_of[category_of < 0] = len(tree) + np.arange(len(new_ids))
     region, parent = tree.nearest(planned), np.pad(tree.parent, (0, len(new_ids)), constant_values=-1)
     followers = around.movable & (tree.subtree_sums(planned) == 0) & (tree.sizes > 0)
     unlocked = ~tree.sealed & ~held_by_locks(tree, around.host)
     shared = overlaps(around.part.tree_like(tree, around.part.homes), members(plan))
-    for node, (category, anchor) in enumerate(zip(image[1:], image[plan.parent[1:]], strict=True), 1):
+    for node, (category, anchor) in enumerate(zip(category_of[1:], category_of[plan.parent[1:]], strict=True), 1):
         if category < len(tree) and region[tree.parent[category]] == anchor:
             continue
         held, parent[category] = shared[[node]].toarray()[0], -1
@@ -125,61 +127,6 @@ def _shelf(tree: Tree, shelves: Flags, held: Ints, size: int, anchor: int) -> in
     if len(fitting := np.flatnonzero(shelves & (held >= BELONGS * size))):
         return int(fitting[-1])
     return int(np.argmax(np.where(shelves, held, -1))) if shelves.any() and not shelves[anchor] else anchor
-
-
-def _moves(tree: Tree, source: Ints, plan: Tree, around: Neighbourhood, yardstick: Yardstick) -> Moves:
-    """The items that must leave their `source`. Those that few covers hold are the first to go."""
-    part, today = around.part, around.today
-    image, planned = tree.positions(plan.labels.ids), measure(plan, part.sets, yardstick)
-    is_node = flags_of(image, len(tree))
-    region = tree.nearest(is_node)
-    goal = image[plan.homes.values]
-    astray = around.pool[(region[source] != goal)[around.pool]]
-    astray = astray[np.lexsort((tree.path_sums(is_node)[source[astray]], around.borrowed[astray]))]
-    source, goal = source[astray], goal[astray]
-
-    # A set that is new to the tree gets all of its products that no cover has to give up. Where a cover earns its
-    # similarity, every move of the plan pays.
-    established = flags_of(image[planned.category[planned.covered & today.covered]], len(tree))
-    free = ((tree.labels.names == "") & ~established)[goal] & beneath(tree, goal, region[source])
-    home = np.where((free | yardstick.graded) & ~around.borrowed[astray], goal, source)
-    covers = _covers(part, astray, image, planned, yardstick)
-    while sum(cover.mend(tree, home, goal) for cover in covers):
-        pass
-    return Moves(*(column[home != source] for column in (part.products[astray], source, home)))
-
-
-class _Cover(NamedTuple):
-    """One of the plan's. It holds once every product is at its goal, so sending them there always mends it."""
-
-    category: int
-    wanted: Ints  # positions in `home` and `goal`
-    gain: int
-    loss: int
-    spare: int  # its slack in the plan
-
-    def mend(self, tree: Tree, home: Ints, goal: Ints) -> bool:
-        """Change the `home` of as few products as it takes, and say whether it took any."""
-        due = beneath(tree, goal, self.category)
-        off = np.flatnonzero(due != beneath(tree, home, self.category))
-        benefit = np.where(flags_of(self.wanted, len(home))[off], self.gain, -self.loss) * np.where(due[off], 1, -1)
-        if (deficit := benefit.sum() - self.spare) <= 0:
-            return False
-        sent = off[benefit > 0][: np.searchsorted(np.cumsum(benefit[benefit > 0]), deficit) + 1]
-        rising = ~due[sent] & beneath(tree, self.category, goal[sent])  # and so need rise only one level
-        home[sent] = np.where(rising, tree.parent[self.category], goal[sent])
-        return True
-
-
-def _covers(part: Part, astray: Ints, image: Ints, planned: Coverage, yardstick: Yardstick) -> list[_Cover]:
-    """Children before their parents, which what they take in may mend too."""
-    test = CoverTest.of(part.sets, yardstick)
-    spare, categories = test.slack(planned.shared, planned.category_sizes), image[planned.category]
-    wanted = part.sets.products.renumbered(positions_in(astray, len(part.products)))
-    rows = sorted(
-        np.flatnonzero(planned.covered & (planned.category != ROOT)).tolist(), key=lambda row: -categories[row]
-    )
-    return [_Cover(categories[row], wanted[row], test.gain[row], test.loss[row], spare[row]) for row in rows]
 
 
 def _named(tree: Tree, sets: Sets, yardstick: Yardstick) -> Tree:

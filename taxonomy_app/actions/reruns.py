@@ -1,4 +1,4 @@
-"""Re-running a subtree: a job makes a proposal, which someone accepts or discards."""
+"""Re-running a subtree, and winning back searches: a job makes a proposal, which someone accepts or discards."""
 
 from collections.abc import Sequence
 from dataclasses import asdict, replace
@@ -7,23 +7,29 @@ from typing import Any
 from django.contrib.auth.models import User
 from django.db import transaction
 
+from algorithms.arrays import flags_of
 from algorithms.editing.locks import require_unsealed
+from algorithms.editing.mending import mended
 from algorithms.editing.patches import Patch
 from algorithms.editing.rerun import rerun, with_standing_covers
+from algorithms.errors import Refused
 from algorithms.problem import Progress
 from algorithms.settings import BuildSettings
+from algorithms.tree import ROOT, Tree
 from taxonomy_app.actions.history import draft_revision, editable_base, remember, revision_for
 from taxonomy_app.actions.locking import locked_tree
 from taxonomy_app.errors import Stale
 from taxonomy_app.files.arrays import pack
 from taxonomy_app.jobs.queue import Commit, enqueue
-from taxonomy_app.models import Job, Proposal, Revision
+from taxonomy_app.models import Dataset, Job, Proposal, Revision
 from taxonomy_app.reports.problem import problem_of
-from taxonomy_app.reports.runs import proposals_of, proposed_tree, rerun_defaults, run_sets
+from taxonomy_app.reports.proposals import proposed_tree
+from taxonomy_app.reports.runs import proposals_of, rerun_defaults, run_sets
 from taxonomy_app.reports.sets import SourceName, asked_set
-from taxonomy_app.reports.steering import Adjustment, still_counted
+from taxonomy_app.reports.steering import Adjustment, reweighted, still_counted
 from taxonomy_app.reports.trees import state_of, tree_of
 from taxonomy_app.reports.uncovered import case_of
+from taxonomy_app.reports.updates import newly_uncovered_rows
 
 SHORT_RUN = 150_000  # products: up to this many, a re-run does not queue behind builds
 
@@ -67,7 +73,29 @@ def propose(job: Job, progress: Progress) -> Commit:
     sets = run_sets(base, category, still_counted(base, searches))
     sets = with_standing_covers(sets, state_of(base), settings_of_run)
     proposed = rerun(tree, replace(problem, sets=sets), category, settings_of_run, base.next_id, progress)
-    patch = pack(Patch.between(tree, proposed))
+    return _offer(base, proposed, category, settings, searches)
+
+
+def start_winning_back(base: Revision, author: User | None, earlier: Dataset) -> Job:
+    """Propose to move a few products, so that the searches which are uncovered since `earlier` are covered."""
+    base = editable_base(base.taxonomy, base.number)
+    if not len(newly_uncovered_rows(base, earlier)):
+        raise Refused("This tree has lost no searches since then.")
+    arguments = {"tree": base.taxonomy_id, "number": base.number, "since": earlier.pk}
+    return enqueue(base.taxonomy.project, author, "Win back lost searches", win_back, arguments, short=True)
+
+
+def win_back(job: Job, progress: Progress) -> Commit:
+    base = revision_for(job)
+    state = state_of(base)
+    sets = reweighted(base) or state.problem.sets  # so that the user's earlier choices are not undone
+    lost = flags_of(newly_uncovered_rows(base, job.project.datasets.get(pk=job.arguments["since"])), len(sets))
+    proposed = mended(state.tree, replace(state.problem, sets=sets), lost, state.yardstick, progress)
+    return _offer(base, proposed, int(state.tree.labels.ids[ROOT]), {}, [])
+
+
+def _offer(base: Revision, proposed: Tree, category: int, settings: dict[str, Any], searches: list[Any]) -> Commit:
+    patch = pack(Patch.between(tree_of(base), proposed))
 
     def commit() -> dict[str, Any]:
         with locked_tree(base.taxonomy):
@@ -82,14 +110,16 @@ def propose(job: Job, progress: Progress) -> Commit:
 
 
 def accept(proposal: Proposal, base: Revision, author: User | None) -> Revision:
-    """Apply it to the latest revision, as one edit. Its subtree remembers the settings."""
+    """Apply it to the latest revision, as one edit. Its subtree remembers the settings of a re-run."""
     base = editable_base(base.taxonomy, base.number)
     tree = proposed_tree(proposal, base)
     name = tree.labels.names[tree.position(proposal.category)]
-    draft = draft_revision(base, tree, author=author, summary=f"Re-ran “{name}”")
+    summary = f"Re-ran “{name}”" if proposal.is_rerun else "Moved products to win back lost searches"
+    draft = draft_revision(base, tree, author=author, summary=summary)
     with transaction.atomic():
         revision = draft.save()
-        remember(base.taxonomy, proposal.category, settings=proposal.settings, searches=proposal.searches)
+        if proposal.is_rerun:
+            remember(base.taxonomy, proposal.category, settings=proposal.settings, searches=proposal.searches)
         proposal.delete()
     return revision
 

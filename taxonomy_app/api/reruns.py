@@ -21,7 +21,8 @@ from taxonomy_app.api.serializers import (
 from taxonomy_app.api.settings import settings_serializer
 from taxonomy_app.arguments import AdjustmentSerializer
 from taxonomy_app.models import Proposal
-from taxonomy_app.reports.runs import proposals_of, rerun_defaults, review
+from taxonomy_app.reports.proposals import review
+from taxonomy_app.reports.runs import proposals_of, rerun_defaults
 from taxonomy_app.reports.steering import Adjustment
 
 PROPOSAL = TREE + "proposals/<int:proposal_id>/"

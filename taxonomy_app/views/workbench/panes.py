@@ -18,7 +18,7 @@ from algorithms.rules import rule_name
 from algorithms.settings import BuildSettings
 from algorithms.tree import ROOT, Lock
 from taxonomy_app.errors import Stale
-from taxonomy_app.reports import runs
+from taxonomy_app.reports import proposals, runs
 from taxonomy_app.reports.category import (
     ByPopularity,
     comments_on,
@@ -132,7 +132,7 @@ def rerun_tab(screen: Screen) -> Context:
     review, names = None, screen.state.tree.labels.names
     if proposal and not job:
         with suppress(Stale):
-            review = runs.review(proposal, screen.revision)
+            review = proposals.review(proposal, screen.revision)
     return {
         "job": job,
         "proposal": proposal,

@@ -1,3 +1,4 @@
+from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
@@ -13,7 +14,7 @@ from algorithms.errors import Refused
 from algorithms.problem import Problem
 from algorithms.settings import BuildSettings, Yardstick
 from algorithms.tree import Lock
-from tests.algorithms.editing.shops import assert_locks_and_rules_hold, outline_of, random_shop, tree_of
+from tests.algorithms.editing.shops import assert_locks_and_rules_hold, assert_same, outline_of, random_shop, tree_of
 from tests.oracles import VARIANTS
 
 TREE = tree_of({"": [], "Boots": range(10), "Hats": range(10, 20), "Bags": range(20, 30), "Rest": range(30, 60)})
@@ -159,3 +160,24 @@ def test_namesakes_that_become_siblings_are_told_apart_by_where_they_were():
     covered, after = covering("footwear", tree, results)
     assert covered == set(results)
     assert {"Footwear/Boots (Men)", "Footwear/Boots (Women)"} <= dict(outline_of(after)).keys()
+
+
+@pytest.mark.parametrize("variant", VARIANTS)
+def test_a_tree_that_is_at_its_limits_stays_within_them_and_the_same_cover_comes_twice(variant):
+    rng = np.random.default_rng(1)
+    proposals = 0
+    for _ in range(15):
+        branches = int(rng.integers(1, 4))
+        tree, problem = random_shop(rng, branches, products=30, categories=10)
+        live = Live.of(tree, problem, Yardstick(threshold=0.7, max_branches=branches, **variant))
+        limits = BuildSettings(max_depth=int(tree.depth.max()), max_children=int(tree.children.sizes.max()))
+        for row in np.flatnonzero(~live.coverage.covered)[:2]:
+            with suppress(Refused):
+                previewed, applied = (
+                    cover(live, problem.sets.take(np.array([row])), limits, 50).tree for _ in range(2)
+                )
+                proposals += 1
+                assert_same(previewed, applied)
+                assert applied.depth.max() <= limits.max_depth
+                assert applied.children.sizes.max() <= limits.max_children
+    assert proposals > 15
