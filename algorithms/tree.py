@@ -264,3 +264,8 @@ class Tree:
             raise InvalidTree("A product is in more branches than its bound allows.")
         if ((np.diff(homes.owners()) == 0) & (homes.values[1:] < self.end[homes.values[:-1]])).any():
             raise InvalidTree("A product is listed twice on one branch.")
+
+
+def beneath(tree: Tree, categories: Ints | int, above: Ints | int) -> Flags:
+    """Pair by pair, whether a category is at or beneath the other."""
+    return np.logical_and(above <= categories, categories < tree.end[above])

@@ -12,9 +12,9 @@ from algorithms.demand.coverage import Coverage, measure, overlaps
 from algorithms.demand.sets import Sets
 from algorithms.demand.similarity import CoverTest
 from algorithms.editing.live import Live
-from algorithms.editing.reshaping import beneath, held_by_locks, products_of
+from algorithms.editing.reshaping import held_by_locks, products_of
 from algorithms.settings import Yardstick
-from algorithms.tree import ROOT, Tree
+from algorithms.tree import ROOT, Tree, beneath
 
 MOST_PAIRS = 200_000  # of a covered set and one of its products: what can be searched while a user waits
 NEGLIGIBLE = 0.03  # of the set: branches that together hold no more are left alone

@@ -19,11 +19,6 @@ def held_by_locks(tree: Tree, above: int) -> Flags:
     return tree.path_sums(locked) > 0
 
 
-def beneath(tree: Tree, categories: Ints | int, above: Ints | int) -> Flags:
-    """Pair by pair, whether a category is at or beneath the other."""
-    return np.logical_and(above <= categories, categories < tree.end[above])
-
-
 def products_of(tree: Tree, categories: Flags) -> Flags:
     """Which products have a home in one of these."""
     return flags_of(tree.own.values[np.repeat(categories, tree.own.sizes)], tree.product_count)

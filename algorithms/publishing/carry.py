@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from algorithms.arrays import Flags, Floats, Ints, Longs, Objects, Rows, flags_of, offsets_of
+from algorithms.arrays import Flags, Floats, Ints, Longs, Objects, Rows, flags_of
 from algorithms.catalog import Catalog
 from algorithms.demand.coverage import Coverage, measure
 from algorithms.demand.sets import Sets
@@ -13,11 +13,11 @@ from algorithms.demand.similarity import SCALE, scaled_thresholds
 from algorithms.problem import Problem
 from algorithms.publishing.clues import Clues
 from algorithms.publishing.holding import hold_covers
+from algorithms.publishing.homes import by_rules, possible_homes
 from algorithms.publishing.neighbours import nearest, vote
-from algorithms.rules import satisfied
 from algorithms.settings import Yardstick
 from algorithms.texts import Texts
-from algorithms.tree import ROOT, Tree
+from algorithms.tree import ROOT, Tree, beneath
 
 NEIGHBOURS = 12
 NEARLY_COVERED = 0.75  # of the threshold: covers are often tight, so retired products alone may have broken them
@@ -71,12 +71,13 @@ def _place(tree: Tree, clues: Clues, new: Ints, yardstick: Yardstick) -> tuple[I
     found = searches.among(coverage.covered)
     branches = _by_searches(tree, coverage, found)
     proposed, confidence, alike = _by_likeness(tree, clues, new, branches, coverage)
-    homes = _by_rules(tree, catalog, new, proposed)
-    if coverage.covered.any():
-        options = _options(tree, catalog, new, homes, alike, Rows(found.offsets, coverage.category[found.values]))
-        homes = hold_covers(tree, sets, coverage, yardstick, searches, options)
+    homes = by_rules(tree, catalog, new, proposed)
     ruled = tree.labels.rules.astype(bool)
-    wanted = _within(tree, homes[found.owners()], coverage.category[found.values])
+    if coverage.covered.any():
+        covers = Rows(found.offsets, coverage.category[found.values])
+        options = possible_homes(tree, catalog, new, [homes, *alike.T], covers, settled=ruled[homes])
+        homes = hold_covers(tree, sets, coverage, yardstick, searches, options)
+    wanted = beneath(tree, homes[found.owners()], coverage.category[found.values])
     searched = flags_of(found.owners()[wanted], len(new))
     confidence[(homes != proposed) & ~ruled[homes]] = 0
     confidence[searched] = confidence[searched].clip(BY_SEARCHES)
@@ -84,10 +85,6 @@ def _place(tree: Tree, clues: Clues, new: Ints, yardstick: Yardstick) -> tuple[I
     confidence[homes == ROOT] = 0
     reasons = np.select([homes == ROOT, ruled[homes], searched], ["none", "rule", "searches"], "title")
     return homes, confidence, reasons.astype(object)
-
-
-def _within(tree: Tree, categories: Ints, branches: Ints | int) -> Flags:
-    return (categories >= branches) & (categories < tree.end[branches])
 
 
 def _former_covers(tree: Tree, sets: Sets, yardstick: Yardstick) -> Coverage:
@@ -128,46 +125,3 @@ def _by_likeness(tree: Tree, clues: Clues, new: Ints, branches: Ints, coverage: 
     winners, agreement = vote(homes, cosines)
     confidence = agreement * np.minimum(cosines.max(axis=1) / ALIKE, 1)
     return np.where(cosines.any(axis=1), winners, branches), confidence, homes
-
-
-def _options(tree: Tree, catalog: Catalog, new: Ints, homes: Ints, alike: Ints, covers: Rows) -> Rows:
-    """Per new product, where it could live, best first: its home, those of the products like it, the categories of
-    its searches, and those above its home. One that a rule has placed stays.
-    """
-    columns = [homes, *alike.T]
-    above = [homes]
-    while above[-1].any():
-        above.append(tree.parent[above[-1]].clip(ROOT))
-    each = np.arange(len(new))
-    owners = np.concatenate([*[each] * len(columns), covers.owners(), *[each] * len(above)])
-    options = np.concatenate([*columns, covers.values, *above])
-    free = (options != ROOT) & ~tree.labels.rules.astype(bool)[homes[owners]]
-    distinct = np.unique(owners.astype(np.int64) * len(tree) + options, return_index=True)[1]
-    distinct = np.sort(distinct[free[distinct] | (distinct < len(new))])
-    distinct = distinct[np.argsort(owners[distinct], kind="stable")]
-    owners, options = owners[distinct], options[distinct]
-    return Rows(offsets_of(np.bincount(owners)), _by_rules(tree, catalog, new[owners], options))
-
-
-def _by_rules(tree: Tree, catalog: Catalog, new: Ints, proposed: Ints) -> Ints:
-    """Walk each product toward its proposed home. Where that way is barred or ends, it follows the rules it meets."""
-    if not (tree.frozen.any() or tree.labels.rules.astype(bool).any()):
-        return proposed
-    homes = np.zeros(len(new), np.int32)
-    pending = [(ROOT, np.arange(len(new)))]
-    while pending:
-        node, here = pending.pop()
-        homes[here] = node
-        children = tree.children[node]
-        for heading in (True, False):
-            for child in children[~tree.frozen[children]].tolist():
-                rule = tree.labels.rules[child]
-                if not len(here) or not (heading or rule):
-                    continue
-                enters = _within(tree, proposed[here], child) | (not heading)
-                if rule and enters.any():
-                    enters[enters] = satisfied(rule, catalog, new[here[enters]])
-                if enters.any():
-                    pending.append((child, here[enters]))
-                    here = here[~enters]
-    return homes

@@ -1,8 +1,12 @@
-"""Choosing among the possible homes of new products so that searches stay covered."""
+"""Choosing among the possible homes of products so that searches stay covered."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
 
 import numpy as np
 
-from algorithms.arrays import Floats, Ints, Longs, Rows
+from algorithms.arrays import Flags, Floats, Ints, Longs, Rows
 from algorithms.compiled import Index, kernel
 from algorithms.demand.coverage import Coverage
 from algorithms.demand.sets import Sets
@@ -14,9 +18,29 @@ Lists = tuple[Longs, Ints]  # the offsets and values of Rows
 Paths = tuple[Ints, Longs, Ints]  # per category its parent, and as Lists the sets that it is to cover
 Covers = tuple[Longs, Longs, Longs, Floats, Floats]  # per set: slack, gain, loss, weight, patience
 
-# Per sweep, how far short a cover may be and still attract products, as a share of the new ones that could mend it.
+# Per sweep, how far short a cover may be and still attract products, as a share of what is within its reach.
 # It ends at nothing, so that a product which mends no cover goes back to its best home.
 PATIENCE = np.array([1, 1, 0.5, 0.5, 0.2, 0.2, 0.1, 0.05, 0.02, 0, 0])
+
+
+@dataclass(frozen=True, eq=False)
+class Guards:
+    """Sets that are each to be covered by a given category, and how they fare while products move."""
+
+    paths: Paths
+    test: CoverTest
+    slack: Longs  # per set; sweeps keep it up to date
+
+    @classmethod
+    def of(cls, tree: Tree, test: CoverTest, coverage: Coverage, held: Flags) -> Guards:
+        guards = Rows.from_pairs(coverage.category[held], np.flatnonzero(held), len(tree))
+        slack = test.slack(coverage.shared, coverage.category_sizes)
+        return cls((tree.parent, guards.offsets, guards.values), test, slack)
+
+    def sweep(self, homes: Ints, options: Rows, searches: Rows, weights: Floats, patience: Floats) -> None:
+        """Change each of the `homes` to the first of its options that serves the covers best."""
+        covers = self.slack, self.test.gain, self.test.loss, weights, patience
+        _sweep((options.offsets, options.values), (searches.offsets, searches.values), self.paths, covers, homes)
 
 
 def hold_covers(
@@ -28,19 +52,11 @@ def hold_covers(
     cover which set. Options are in order of preference. Sets that no placement could cover are given up at once.
     """
     test = CoverTest.of(sets, yardstick)
-    slack = test.slack(coverage.shared, coverage.category_sizes)
     reach = test.gain * np.bincount(searches.values, minlength=len(sets))
-    held = np.flatnonzero(coverage.covered & (slack + reach >= 0))
-    guards = Rows.from_pairs(coverage.category[held], held, len(tree))
-    homes = np.full(len(options), ROOT, np.int32)
+    held = coverage.covered & (test.slack(coverage.shared, coverage.category_sizes) + reach >= 0)
+    guards, homes = Guards.of(tree, test, coverage, held), np.full(len(options), ROOT, np.int32)
     for patience in PATIENCE:
-        _sweep(
-            (options.offsets, options.values),
-            (searches.offsets, searches.values),
-            (tree.parent, guards.offsets, guards.values),
-            (slack, test.gain, test.loss, sets.weights, patience * (reach + test.gain)),
-            homes,
-        )
+        guards.sweep(homes, options, searches, sets.weights, patience * (reach + test.gain))
     return homes
 
 

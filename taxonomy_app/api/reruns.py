@@ -21,7 +21,7 @@ from taxonomy_app.api.serializers import (
 from taxonomy_app.api.settings import settings_serializer
 from taxonomy_app.arguments import AdjustmentSerializer
 from taxonomy_app.models import Proposal
-from taxonomy_app.reports.proposals import review
+from taxonomy_app.reports.proposals import MOST_MOVES, review
 from taxonomy_app.reports.runs import proposals_of, rerun_defaults
 from taxonomy_app.reports.steering import Adjustment
 
@@ -50,13 +50,22 @@ class OwnAimSerializer(serializers.Serializer):
     )
 
 
+class ProductMoveSerializer(serializers.Serializer):
+    id = serializers.CharField()
+    title = serializers.CharField()
+    before = serializers.CharField(help_text="The name of its category.")
+    after = serializers.CharField()
+
+
 class ProposalReviewSerializer(serializers.Serializer):
     price = PriceSerializer()
     added = strings()
     removed = strings()
     moved = strings()
     renamed = strings()
-    products_moved = serializers.IntegerField()
+    products_moved = serializers.IntegerField(help_text="Those that leave their category.")
+    products_sorted = serializers.IntegerField(help_text="Those that go down into a subcategory of it.")
+    moves = ProductMoveSerializer(many=True, help_text=f"The {MOST_MOVES} most popular of both kinds.")
     own_aim = OwnAimSerializer(allow_null=True, help_text="Null if the run asked for the project's matches.")
 
 

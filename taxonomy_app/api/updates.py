@@ -9,8 +9,10 @@ from rest_framework.response import Response
 
 from algorithms.errors import Refused
 from taxonomy_app.access import PROJECT, TREE
+from taxonomy_app.actions.reruns import start_winning_back
 from taxonomy_app.actions.reviews import review
 from taxonomy_app.api.base import ProjectAPIView, paged_schema
+from taxonomy_app.api.jobs import JobSerializer, accepted
 from taxonomy_app.api.projects import DatasetSerializer
 from taxonomy_app.api.serializers import (
     PlaceSerializer,
@@ -87,6 +89,13 @@ class NewlyUncovered(UpdateView):
         return self.listed(newly_uncovered(self.tree, self.since()), CaseSerializer)
 
 
+class WinBack(UpdateView):
+    @extend_schema(request=SinceSerializer, responses={202: JobSerializer})
+    def post(self, request: Request) -> Response:
+        """Cover the newly uncovered searches by moving few products. The job's result holds the id of a `proposal`."""
+        return accepted(start_winning_back(self.tree.latest, self.user, self.since()))
+
+
 class NewProducts(UpdateView):
     @paged_schema(NewProductSerializer, [SinceSerializer])
     def get(self, request: Request) -> Response:
@@ -118,6 +127,7 @@ urlpatterns = [
     path(PROJECT + "datasets/", Datasets.as_view(), name="api-datasets"),
     path(PROJECT + "trends/", SearchTrends.as_view(), name="api-trends"),
     path(TREE + "newly-uncovered/", NewlyUncovered.as_view(), name="api-newly-uncovered"),
+    path(TREE + "win-back/", WinBack.as_view(), name="api-win-back"),
     path(TREE + "new-products/", NewProducts.as_view(), name="api-new-products"),
     path(TREE + "retired-products/", RetiredProducts.as_view(), name="api-retired-products"),
     path(TREE + "review/", ReviewQueue.as_view(), name="api-review"),

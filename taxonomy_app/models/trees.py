@@ -74,16 +74,20 @@ class Revision(models.Model):
 
 
 class Proposal(models.Model):
-    """The result of re-running a subtree, until someone accepts or discards it."""
+    """The result of re-running a subtree or of winning back searches, until someone accepts or discards it."""
 
     base = models.ForeignKey(Revision, on_delete=models.CASCADE, related_name="proposals")
     category = models.PositiveBigIntegerField()
     patch = models.BinaryField()
-    settings = models.JSONField()  # the fields of BuildSettings
+    settings = models.JSONField()  # the fields of BuildSettings; empty unless it is a re-run
     searches = models.JSONField(default=dict)  # search -> the "weight" and "threshold" that it had in this run
 
     def __str__(self) -> str:
         return f"Proposal {self.pk}"
+
+    @property
+    def is_rerun(self) -> bool:
+        return bool(self.settings)
 
 
 class Comment(models.Model):

@@ -1,4 +1,4 @@
-"""What a re-run's proposal would do to the latest version of its tree."""
+"""What a proposal would do to the latest version of its tree."""
 
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
@@ -6,9 +6,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from algorithms.branch import Branch
+from algorithms.catalog import Catalog
 from algorithms.demand.coverage import measure
 from algorithms.demand.similarity import CoverTest
-from algorithms.diff import diff
+from algorithms.diff import Diff, diff
 from algorithms.editing.live import Live
 from algorithms.editing.patches import patched
 from algorithms.settings import BuildSettings
@@ -22,6 +23,8 @@ from taxonomy_app.reports.runs import run_sets
 from taxonomy_app.reports.steering import still_counted
 from taxonomy_app.reports.trees import state_of, tree_of
 
+MOST_MOVES = 300
+
 
 class OwnAim(NamedTuple):
     """A proposal, judged by its run's idea of a match where that is not the project's."""
@@ -29,6 +32,13 @@ class OwnAim(NamedTuple):
     before: float
     after: float
     near: int  # of the searches that count as lost, those that the run matched
+
+
+class ProductMove(NamedTuple):
+    id: str
+    title: str
+    before: str  # the names of its categories
+    after: str
 
 
 @dataclass(frozen=True)
@@ -41,6 +51,8 @@ class Review:
     moved: list[str]
     renamed: list[str]
     products_moved: int
+    products_sorted: int
+    moves: list[ProductMove]  # of both kinds, the most popular first
     subtree: Sketch
     unchanged: bool
     own_aim: OwnAim | None
@@ -71,10 +83,23 @@ def review(proposal: Proposal, revision: Revision) -> Review:
         moved=[f"{names[node]} → under {names[new.parent[node]]}" for node in changes.moved],
         renamed=[f"{old_names[changes.predecessor[node]]} → {names[node]}" for node in changes.renamed],
         products_moved=len(changes.moved_products),
+        products_sorted=len(changes.sorted_products),
+        moves=_moves(changes, before.problem.catalog),
         subtree=sketch(new, new.position(proposal.category), before.tree),
         unchanged=not unpack(proposal.patch).size,
-        own_aim=_own_aim(proposal, revision, after),
+        own_aim=_own_aim(proposal, revision, after) if proposal.is_rerun else None,
     )
+
+
+def _moves(changes: Diff, catalog: Catalog) -> list[ProductMove]:
+    products = np.append(changes.moved_products, changes.sorted_products)
+    products = products[np.argsort(-catalog.popularity[products], kind="stable")[:MOST_MOVES]]
+    shown = catalog.take(products)
+    before, after = (
+        ["; ".join(tree.labels.names[homes]) for homes in tree.homes.take(products)]
+        for tree in (changes.old, changes.new)
+    )
+    return list(map(ProductMove, shown.ids, shown.titles, before, after))
 
 
 def _own_aim(proposal: Proposal, revision: Revision, after: Live) -> OwnAim | None:

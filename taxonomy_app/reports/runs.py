@@ -19,7 +19,6 @@ from taxonomy_app.reports.steering import Adjustment, Memory, inherited, mostly_
 from taxonomy_app.reports.trees import state_of, tree_of
 
 MOST_ADJUSTABLE = 40
-MOST_MOVES = 300
 
 
 class Adjustable(NamedTuple):

@@ -110,10 +110,15 @@ def trends(project: Project, earlier: Dataset) -> dict[str, Listing]:
 
 
 def newly_uncovered(taxonomy: Taxonomy, earlier: Dataset) -> Listing:
+    head = taxonomy.latest
+    searches = state_of(head).problem.sets
+    return Listing(newly_uncovered_rows(head, earlier), lambda shown: cases(head, "search", searches.take(shown)))
+
+
+def newly_uncovered_rows(head: Revision, earlier: Dataset) -> Longs:
     """The searches that are uncovered now, and that were covered then or have only since found products."""
-    head, revision = taxonomy.latest, revision_on(taxonomy, earlier)
-    if revision is None:
-        return Listing([])
+    if (revision := revision_on(head.taxonomy, earlier)) is None:
+        return np.zeros(0, np.int64)
     then, now = state_of(revision), state_of(head).problem.sets
     texts = then.problem.sets.texts
     covered, found = (set(map(folded, texts[flags])) for flags in (then.coverage.covered, then.coverage.set_sizes > 0))
@@ -122,8 +127,7 @@ def newly_uncovered(taxonomy: Taxonomy, earlier: Dataset) -> Listing:
         key = folded(now.texts[row])
         return key in covered or (now.products.sizes[row] > 0 and key not in found)
 
-    rows = np.array([row for row in uncovered_rows(head, "search").tolist() if is_news(row)], np.int64)
-    return Listing(rows, lambda shown: cases(head, "search", now.take(shown)))
+    return np.array([row for row in uncovered_rows(head, "search").tolist() if is_news(row)], np.int64)
 
 
 def retired(taxonomy: Taxonomy, earlier: Dataset) -> Listing:

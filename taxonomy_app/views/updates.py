@@ -13,6 +13,7 @@ from django.views.decorators.http import require_POST, require_safe
 
 from algorithms.errors import Refused
 from taxonomy_app.access import PROJECT, TREE
+from taxonomy_app.actions.reruns import start_winning_back
 from taxonomy_app.actions.reviews import review
 from taxonomy_app.models import Dataset, Project, Taxonomy
 from taxonomy_app.reports.outline import find_categories, place_of
@@ -49,15 +50,14 @@ def updates(request: Request, project: Project) -> HttpResponse:
 @require_safe
 def report(request: Request, project: Project) -> HttpResponse:
     context = _choices(request, project)
-    earlier, taxonomy, shown = context["earlier"], context["taxonomy"], request.GET.get("show", "")
-    if earlier is None:
-        raise Refused("There is no earlier data to compare with.")
+    earlier, taxonomy, shown = _required(context["earlier"]), context["taxonomy"], request.GET.get("show", "")
     lists = listings(project, earlier, taxonomy)
     shown = shown if shown in lists else next((name for name in lists if len(lists[name].items)), "rising")
     page = page_of(request, lists[shown].items)
     context |= {
         "tabs": [(name, LISTS[name], len(listing.items)) for name, listing in lists.items()],
         "shown": shown,
+        "lost": len(lists["uncovered"].items) if taxonomy else 0,
         "page": page,
         "rows": lists[shown].present(page.object_list),
     }
@@ -81,6 +81,19 @@ def settle(request: Request, project: Project, tree: Taxonomy) -> HttpResponse:
     return redirect(f"{reverse('updates', args=[project.pk])}?tree={tree.pk}&show=review")
 
 
+@project_view()
+@require_POST
+def win_back(request: Request, project: Project, tree: Taxonomy) -> HttpResponse:
+    earlier = _required(_chosen(earlier_datasets(project), request.POST.get("since")))
+    return redirect(start_winning_back(tree.latest, request.user, earlier))
+
+
+def _required(earlier: Dataset | None) -> Dataset:
+    if earlier is None:
+        raise Refused("There is no earlier data to compare with.")
+    return earlier
+
+
 def _choices(request: Request, project: Project) -> dict[str, Any]:
     datasets, trees = earlier_datasets(project), list(trees_of(project).order_by("live", "-pk"))
     earlier, taxonomy = _chosen(datasets, request.GET.get("since")), _chosen(trees, request.GET.get("tree"))
@@ -100,6 +113,7 @@ def _scores(taxonomy: Taxonomy, earlier: Dataset) -> dict[str, Any]:
 urlpatterns = [
     path(PROJECT + "updates/", updates, name="updates"),
     path(PROJECT + "updates/report/", report, name="updates-report"),
+    path(TREE + "win-back/", win_back, name="win-back"),
     path(TREE + "review/", settle, name="review"),
     path(TREE + "review/destinations/", destinations, name="review-destinations"),
 ]

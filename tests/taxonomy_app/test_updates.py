@@ -111,6 +111,45 @@ def test_moving_a_doubtful_product_settles_it_until_that_is_undone(api_editor, s
     assert [row["id"] for row in listed(api_editor, "api-review", shop, mine)] == ["N2"]
 
 
+@pytest.fixture
+def loosened(shop):
+    """Two boots were moved to the tents, which both searches could bear until most boots were retired."""
+    taxonomy = copy_tree(live_revision(shop), name="Mine", author=None)
+    edit(taxonomy, 1, None, "move_products", {"products": ["S25", "S26"], "target": category(taxonomy, "Tents")})
+    imported(shop, "catalog", catalog_csv(catalog_rows()[:30] + catalog_rows()[36:]))
+    return shop.trees.get(pk=taxonomy.pk)
+
+
+def test_lost_searches_are_won_back_by_a_proposal_that_moves_nothing_until_accepted(
+    api_editor, shop, loosened, run_jobs
+):
+    ids, head = [shop.pk, loosened.pk], loosened.head
+    assert "boots" in [row["text"] for row in listed(api_editor, "api-newly-uncovered", shop, loosened)]
+    job = api_editor.post(reverse("api-win-back", args=ids)).data
+    run_jobs()
+    proposal = shop.jobs.get(pk=job["id"]).result["proposal"]
+    review = api_editor.get(reverse("api-proposal", args=[*ids, proposal])).data
+    [move] = review["moves"]
+    assert (review["price"]["gained"], review["price"]["lost"], review["added"]) == (["boots"], [], [])
+    assert (move["before"], move["after"], home_of(loosened, move["id"])) == ("Tents", "Boots", "Tents")
+    assert loosened.head == head
+    api_editor.post(reverse("api-proposal-accept", args=[*ids, proposal]))
+    assert (home_of(loosened, move["id"]), loosened.runs) == ("Boots", {})
+
+
+def test_the_page_leads_from_the_loss_to_the_proposal(as_editor, shop, loosened, run_jobs):
+    url = reverse("win-back", args=[shop.pk, loosened.pk])
+    assert url in as_editor.get(reverse("updates-report", args=[shop.pk])).text
+    job = as_editor.post(url).url
+    run_jobs()
+    assert "Alder Red Boot" in as_editor.get(job, follow=True).text.partition("Proposal: win back")[2]
+
+
+def test_there_is_nothing_to_win_back_for_the_live_tree_or_one_built_since(api_editor, shop, loosened):
+    for tree in shop.trees.get(live=True), copy_tree(loosened.head, name="Later", author=None):
+        assert api_editor.post(reverse("api-win-back", args=[shop.pk, tree.pk])).status_code == 400
+
+
 def test_an_edit_made_while_the_data_changes_is_not_lost(shop, run_jobs):
     taxonomy = copy_tree(live_revision(shop), name="Mine", author=None)
     job = change_cleaning(shop, None, {"min_count": 10})
