@@ -12,7 +12,7 @@ from scipy import sparse
 from algorithms.arrays import Flags, Ints, flags_of, positions_in
 from algorithms.catalog import Catalog
 from algorithms.counterparts import Counterparts
-from algorithms.tree import ROOT, Tree
+from algorithms.tree import ROOT, Tree, beneath
 
 Positions = NDArray[np.integer]
 OTHERS = -1
@@ -100,11 +100,49 @@ class Diff(Counterparts):
         return positions_in(self.numbers, self.new.product_count + 1)[:-1]  # the spare entry takes the -1s
 
     @cached_property
-    def moved_products(self) -> Positions:
+    def rehomed_products(self) -> Positions:
         """New products that were in the old catalog too, with other homes."""
-        moved = flags_of(self.joined[1], self.new.product_count)
-        moved[self.left[1] if self.numbers is None else self.numbers[self.left[1]]] = True
-        return np.flatnonzero(moved & (self.old_numbers >= 0))
+        rehomed = flags_of(self.joined[1], self.new.product_count)
+        rehomed[self._leavers] = True
+        return np.flatnonzero(rehomed & (self.old_numbers >= 0))
+
+    @cached_property
+    def moved_products(self) -> Positions:
+        """The rehomed products that a shopper no longer finds in a category that they had, or that gained one."""
+        moved = flags_of(self.rehomed_products, self.new.product_count)
+        moved[self._leavers] = False
+        moved[self._leavers[self._levels_down < 0]] = True
+        return np.flatnonzero(moved)
+
+    @cached_property
+    def sorted_products(self) -> Positions:
+        """The rehomed products that have only gone down into a subcategory."""
+        lower = flags_of(self._leavers[self._levels_down > 0], self.new.product_count)
+        lower[self.moved_products] = False
+        return np.flatnonzero(lower)
+
+    @cached_property
+    def _leavers(self) -> Positions:
+        """The products of `left`, as new ones."""
+        return self.left[1] if self.numbers is None else self.numbers[self.left[1]]
+
+    @cached_property
+    def _levels_down(self) -> Positions:
+        """Per home that ended, how far beneath it the product lives now, or -1 if it is not there at all.
+
+        A category with all of its parent's products, as in "Wallets > Wallets", lives on in either's successor.
+        """
+        old, new, homes = self.old, self.new, self.new.homes.take(self._leavers)
+        widest = self.successor.copy()
+        for node in np.flatnonzero((old.parent > ROOT) & (old.sizes == old.sizes[old.parent])).tolist():
+            if widest[old.parent[node]] >= 0:
+                widest[node] = widest[old.parent[node]]
+        levels, owners = np.full(len(homes), -1), homes.owners()
+        for heirs in self.successor, widest:
+            heir = heirs[self.left[0]][owners]
+            inside = (heir >= 0) & beneath(new, homes.values, heir)
+            levels[owners[inside]] = (new.depth[homes.values] - new.depth[heir])[inside]
+        return levels
 
     def flows(self, old_under: int = ROOT, limit: int = 12) -> list[Flow]:
         """Where the products of an old category's subcategories went, largest first, with `limit` names a side.

@@ -194,7 +194,7 @@ def _groups(tree: Tree, above: int, shared: Longs) -> list[Longs]:
 def _summary(before: Tree, after: Tree, node: int) -> str:
     changes, names = diff(before, after, related=True), after.labels.names
     moved = [count_of(len(changes.moved), "category", "categories")] * bool(len(changes.moved))
-    moved += [count_of(len(changes.moved_products))] * bool(len(changes.moved_products))
+    moved += [count_of(len(changes.rehomed_products))] * bool(len(changes.rehomed_products))
     what = f"New category “{names[node]}” under “{names[after.parent[node]]}”"
     what = what if changes.predecessor[node] < 0 else f"“{names[node]}” adjusted"
     removed = [f"“{name}”" for name in before.labels.names[changes.removed[:2]]]

@@ -25,6 +25,7 @@ KINDS = {
     "merged": "Merged",
     "split": "Split off",
     "products": "Products moved",
+    "sorted": "Sorted into subcategories",
     "gained": "Searches gained",
     "lost": "Searches lost",
 }
@@ -68,7 +69,7 @@ class Comparison:
         return found[np.argsort(-amounts[found], kind="stable")]
 
     def describe(self, kind: str, positions: Iterable[int]) -> list[Difference]:
-        if kind == "products":
+        if kind in ("products", "sorted"):
             return [self._product(product) for product in positions]
         if kind in ("gained", "lost"):
             return [self._search(row) for row in positions]
@@ -85,6 +86,8 @@ class Comparison:
         match kind:
             case "products":
                 return change.moved_products, self.after.problem.catalog.popularity
+            case "sorted":
+                return change.sorted_products, self.after.problem.catalog.popularity
             case "gained" | "lost":
                 known = np.flatnonzero(self._old_rows >= 0)
                 was, now = self.before.coverage.covered[self._old_rows[known]], coverage.covered[known]

@@ -22,6 +22,7 @@ HEADINGS = {
     "merged": ("Category", "Was", "Merged into", "Products"),
     "split": ("Category", "Split from", "Place", "Products"),
     "products": ("Product", "Was in", "Now in", "Popularity"),
+    "sorted": ("Product", "Was in", "Now in", "Popularity"),
     "gained": ("Search", "", "Now covered by", "Weight"),
     "lost": ("Search", "Was covered by", "", "Weight"),
 }

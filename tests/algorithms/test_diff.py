@@ -42,7 +42,19 @@ def test_every_kind_of_change_is_found_without_ids():
     assert (new[change.moved].tolist(), new[change.renamed].tolist()) == (["Bags"], ["Footwear"])
     assert old[change.merged].tolist() == ["Caps"]
     assert (new[change.split].tolist(), old[change.origin[change.split]].tolist()) == (["Scarves"], ["Women"])
-    assert change.moved_products.tolist() == [4, 7, 8, 9]
+    assert (change.moved_products.tolist(), change.sorted_products.tolist()) == ([4, 7], [8, 9])
+    assert change.rehomed_products.tolist() == [4, 7, 8, 9]
+
+
+def test_products_stay_in_a_category_that_is_folded_into_a_parent_which_held_nothing_else():
+    old = tree_of({"": [], "Wallets": [], "Wallets/Wallets": [0, 1, 2, 3, 4], "Bags": [5, 6, 7]})
+    change = diff(old, tree_of({"": [], "Wallets": [0, 1, 2], "Wallets/Red": [3], "Bags": [4, 5, 6, 7]}))
+    assert (change.moved_products.tolist(), change.sorted_products.tolist()) == ([4], [3])
+
+
+def test_a_product_that_gains_a_second_branch_has_moved():
+    change = diff(tree_of({"": [], "a": [0, 1], "b": [2]}), tree_of({"": [], "a": [0, 1], "b": [1, 2]}))
+    assert (change.moved_products.tolist(), change.sorted_products.tolist()) == ([1], [])
 
 
 def test_codes_outrank_names_and_products():

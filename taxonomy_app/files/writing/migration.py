@@ -55,7 +55,11 @@ def _report(export: Export) -> Iterator[bytes]:
             )
         ],
         "counts": {f"Categories {kind}": count for kind, count in kinds.items()}
-        | {"Products moved": len(diff.moved_products), "Redirects": sum(1 for _ in redirects(export, export.platform))},
+        | {
+            "Products moved": len(diff.moved_products),
+            "Products sorted into subcategories": len(diff.sorted_products),
+            "Redirects": sum(1 for _ in redirects(export, export.platform)),
+        },
         "changes": heapq.nlargest(SHOWN_CHANGES, changes, key=lambda change: change[-1]),
         "change_count": len(changes),
         "searches": [
