@@ -94,7 +94,7 @@ def review(proposal: Proposal, revision: Revision) -> Review:
 def _moves(changes: Diff, catalog: Catalog) -> list[ProductMove]:
     products = np.append(changes.moved_products, changes.sorted_products)
     products = products[np.argsort(-catalog.popularity[products], kind="stable")[:MOST_MOVES]]
-    shown = catalog.take(products)
+    shown = catalog.take(products.astype(np.int32))
     before, after = (
         ["; ".join(tree.labels.names[homes]) for homes in tree.homes.take(products)]
         for tree in (changes.old, changes.new)
