@@ -10,11 +10,12 @@ from scipy import sparse
 from algorithms.arrays import Flags, Floats, Ints, Rows, flags_of
 from algorithms.publishing.clues import Clues, samples_of
 from algorithms.publishing.neighbours import GATHERED, nearest, vote
+from algorithms.publishing.signs import Signs
 from algorithms.publishing.words import unit_rows
 from algorithms.tree import ROOT, Tree
 
 SMALLEST = 12  # products, below which a category has no character to be unlike
-FEW = 0.2  # the largest share of a category that can be out of place in it
+FEW = 0.2  # the largest share of a category that can be out of place in it, as products or as a subcategory
 CLOSER = 1.75  # how much more a stray resembles the category where it belongs
 COHERENT = 0.3  # the usual cosine among siblings, below which none of them stands out
 APART = 0.25  # an odd subcategory's cosine with its siblings, as a share of the usual one
@@ -23,7 +24,7 @@ APART = 0.25  # an odd subcategory's cosine with its siblings, as a share of the
 class Strays(NamedTuple):
     category: int
     products: Ints
-    better: int  # the home of the products most like them
+    better: int  # the home of the products most like them, or a category above it
 
 
 def strays(tree: Tree, clues: Clues) -> Iterator[Strays]:
@@ -49,10 +50,14 @@ def strays(tree: Tree, clues: Clues) -> Iterator[Strays]:
     homes, products, groups = homes[odd], products[odd], np.unique(groups[odd], return_inverse=True)[1]
     neighbours, cosines = nearest(vectors[odd], clues.vectors, 8, among=settled.values)
     suggestions = vote(settled.owners()[neighbours], cosines)[0]
+    signs = Signs(tree, clues, samples)
     for held in Rows.from_pairs(groups, np.arange(len(groups)), groups.max() + 1):
-        home, suggestion = int(homes[held[0]]), int(np.bincount(suggestions[held]).argmax())
-        if not _on_one_branch(tree, home, suggestion) and not _made_by(tree.labels.names[home], products[held], clues):
-            yield Strays(home, products[held], suggestion)
+        home, alike = int(homes[held[0]]), int(np.bincount(suggestions[held]).argmax())
+        if _on_one_branch(tree, home, alike):
+            continue
+        found = signs.unpromised(products[held].tolist(), home, alike)
+        if found and (shelf := signs.shelf(found, home, alike)) is not None:
+            yield Strays(home, np.array(found, np.int32), shelf)
 
 
 def odd_categories(tree: Tree, clues: Clues) -> Ints:
@@ -65,14 +70,13 @@ def odd_categories(tree: Tree, clues: Clues) -> Ints:
     likeness = shared / np.sqrt(squares.clip(1e-6))
     judged = (tree.depth > 1) & (tree.children.sizes[parents] > 2) & (np.diff(centres.indptr) > 0)
     usual = np.bincount(parents, likeness * judged, len(tree)) / np.bincount(parents, judged, len(tree)).clip(1)
-    odd = judged & (usual[parents] >= COHERENT) & (likeness < APART * usual[parents])
+    odd = (
+        judged
+        & (tree.sizes <= FEW * tree.sizes[parents])
+        & (usual[parents] >= COHERENT)
+        & (likeness < APART * usual[parents])
+    )
     return np.flatnonzero(odd)[np.argsort(likeness[odd], kind="stable")].astype(np.int32)
-
-
-def _made_by(name: str, products: Ints, clues: Clues) -> bool:
-    """Whether their titles open with this name. A maker's category holds its products of any kind."""
-    titles = clues.problem.catalog.titles
-    return all(titles[product].casefold().startswith(f"{name.casefold()} ") for product in products.tolist())
 
 
 def _on_one_branch(tree: Tree, first: Ints | int, second: Ints | int) -> Flags:

@@ -51,6 +51,33 @@ def test_a_makers_category_may_hold_any_of_its_products():
     assert found({"Tessaly": made} | others) == []
 
 
+SNEAKERS = {"Sneakers": ["Vantrel Drift Suede Sneakers"] * 10, "Rugs": ["Rug"] * 20}
+
+
+def test_beneath_a_maker_or_a_colour_only_a_name_that_says_a_kind_keeps_other_kinds_out():
+    made = ["Tessaly Wool Tailored Blazer Grey"] * 12 + ["Tessaly Drift Suede Sneakers Grey"] * 2
+    assert found({"Tessaly": ["Rug"], "Tessaly/Apparel": made} | SNEAKERS) == []
+    assert found({"Grey": made} | SNEAKERS) == []
+    assert found({"Tessaly": ["Rug"], "Tessaly/Blazers": made} | SNEAKERS) == [("odd-products", "Blazers")]
+    assert found({"Blazers": ["Rug"], "Blazers/Grey": made} | SNEAKERS) == [("odd-products", "Grey")]
+
+
+def test_a_sort_of_what_a_name_says_is_at_home_there():
+    red = ["Rocia Patent Party Heels"] * 12 + ["Vantrel Drift Cork Wedges"] * 2
+    others = {"Heels/Wedges": ["Vantrel Drift Cork Wedges"] * 10, "Rugs": ["Rug"] * 20}
+    assert found({"Heels": [], "Heels/Party Heels": red} | others) == []
+
+
+def test_the_suggested_home_goes_no_lower_than_the_names_fit():
+    blazers = ["Tessaly Wool Tailored Blazer"] * 12 + ["Vantrel Drift Suede Sneakers"] * 2
+    alike = ["Vantrel Drift Pink Suede Sneakers"] * 10
+    for name, suggested in ("Pink", "Sneakers"), ("Suede", "Suede"):
+        shelves = {"Blazers": blazers, "Sneakers": ["Mesh Sneakers"], f"Sneakers/{name}": alike}
+        tree, catalog = shop(shelves | {"Rugs": ["Rug"] * 20})
+        (finding,) = check(tree, catalog, BuildSettings())
+        assert tree.labels.names[tree.position(finding.suggestion_id)] == suggested
+
+
 def test_sneakers_named_blazer_are_found_among_the_blazers():
     blazers = ["Tessaly Wool Tailored Blazer"] * 12 + ["Vantrel Blazer Suede Sneakers"] * 2
     tree, catalog = shop({"Blazers": blazers, "Shoes": ["Vantrel Drift Suede Sneakers"] * 10, "Rugs": ["Rug"] * 20})
