@@ -130,11 +130,12 @@ class Diff(Counterparts):
     def _levels_down(self) -> Positions:
         """Per home that ended, how far beneath it the product lives now, or -1 if it is not there at all.
 
-        A category with all of its parent's products, as in "Wallets > Wallets", lives on in either's successor.
+        A category with all of its parent's products lives on in the parent, if it is gone or has the parent's name.
         """
         old, new, homes = self.old, self.new, self.new.homes.take(self._leavers)
         widest = self.successor.copy()
-        for node in np.flatnonzero((old.parent > ROOT) & (old.sizes == old.sizes[old.parent])).tolist():
+        redundant = (self.successor < 0) | (old.labels.names == old.labels.names[old.parent])
+        for node in np.flatnonzero(redundant & (old.parent > ROOT) & (old.sizes == old.sizes[old.parent])).tolist():
             if widest[old.parent[node]] >= 0:
                 widest[node] = widest[old.parent[node]]
         levels, owners = np.full(len(homes), -1), homes.owners()
