@@ -69,18 +69,23 @@ def _ids(table: Table) -> Column:
 
 
 def _derived_ids(table: Table, rows: Flags) -> Iterator[str]:
-    """From the title, wherever it stands in the file. Namesakes are told apart by their other words, not by figures."""
+    """From the title, wherever it stands in the file. Namesakes are told apart by their other words, not by figures.
+
+    One of them has the title's own id, so that a product which outlasts its namesakes is not taken for a new one.
+    """
 
     def joined(columns: list[Column]) -> list[str]:
         cells = [column.texts()[rows] for column in sorted(columns, key=lambda column: column.key)]
         return [LIST.join(row).casefold() for row in zip(*cells, strict=True)] or [""] * int(rows.sum())
 
     titles = joined(table.having("title"))
-    uses = Counter(titles)
     details = joined([column for column in table.columns if column.distinct and not is_numeric(column)])
+    first: dict[str, str] = {}
+    for title, detail in zip(titles, details, strict=True):
+        first[title] = min(detail, first.get(title, detail))
     seen: Counter[str] = Counter()
     for title, detail in zip(titles, details, strict=True):
-        digest = hashlib.blake2b((title if uses[title] == 1 else detail).encode(), digest_size=7).hexdigest()
+        digest = hashlib.blake2b((title if detail == first[title] else detail).encode(), digest_size=7).hexdigest()
         seen[digest] += 1
         yield f"p{digest}" if seen[digest] == 1 else f"p{digest}-{seen[digest]}"
 

@@ -320,3 +320,11 @@ def test_vendure_rows_without_a_name_are_variants_of_the_product_above():
 def test_a_trade_mark_that_a_shop_garbled_is_the_same_value():
     catalog = catalog_of("id,title,brand\na,Case,Insignia™\nb,Cable,Insignia\x99\nc,Dock,Acme")
     assert list(catalog.attribute("brand").values) == ["Insignia™", "Acme"]
+
+
+def test_a_product_without_an_id_is_not_new_once_its_namesake_has_left():
+    rows = ["Oak Lamp,Red\n", "Oak Lamp,Blue\n"]
+    both = set(catalog_of("title,colour\n" + "".join(rows)).ids)
+    assert len(both) == 2
+    for row in rows:
+        assert set(catalog_of(f"title,colour\n{row}").ids) < both
