@@ -1,15 +1,16 @@
 """The `demand` builder: the best of several starts, improved by local search, then made fit to publish."""
 
 import os
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 
 import numpy as np
 
 from algorithms.arrays import Ints
 from algorithms.attributes.builders import subdivide
-from algorithms.demand.anticipation import Research, anticipate
+from algorithms.demand.anticipation import anticipate
 from algorithms.demand.coverage import measure
 from algorithms.demand.ctcr import ctcr_tree, worth_covering
 from algorithms.demand.search.crowds import without_crowds
@@ -29,25 +30,35 @@ def build_demand(
 ) -> Built:
     """Cover as much weight as can be found, and with no shape limits never less than `start` or CTCR does.
 
-    A locked category of `start` keeps its products, and so do its ancestors.
+    CTCR gets the same sets as the search, with any crowds merged. A locked category of `start` keeps its products,
+    and so do its ancestors.
     """
     bounds = problem.catalog.bounds(settings.max_branches)
     distinct = worth_covering(problem.sets, len(bounds), settings)
     sets = without_crowds(distinct, len(bounds), settings)
     unclaimed = float(problem.sets.weights[problem.sets.products.sizes > 0].sum() - sets.weights.sum())
     frame = Tree.flat(len(bounds)) if start is None else start.without(start.subtree_sums(start.frozen) == 0)
+
+    @cache
+    def score(tree: Tree) -> float:
+        return round(measure(tree, problem.sets, settings).score, 12)
+
     with ThreadPoolExecutor(settings.cores or os.cpu_count()) as threads:
         search = Search(sets, unclaimed, settings, threads, progress)
         papers = [] if frame.frozen.any() else _papers_trees(search, bounds)
-        trees = [without_twins(built.tree, sets, settings) for built in papers] + ([] if start is None else [start])
+        starts = [without_twins(built.tree, sets, settings) for built in papers] + ([] if start is None else [start])
+        promised = max(map(score, starts), default=0)
         proven = bool(papers) and papers[0].optimal and len(sets) == len(distinct)
-        if not proven:
-            trees.insert(0, _searched(search, frame, bounds, trees))
+        trees = starts if proven else [_searched(search, frame, bounds, starts), *starts]
         research = None if settings.effort == "quick" or search.stopped else partial(_researched, search, frame, bounds)
-        tree, score, before_limits = _best_finished(trees, problem, settings, progress, research, int(not proven))
+
+        def finished(tree: Tree) -> Tree:
+            return finish(*anticipate(tree, problem, settings, research, promised - ROUNDING), settings, progress)
+
+        tree, reached = _best_finished(trees, score, finished)
     if settings.subdivide:
         tree = subdivide(tree, problem, settings, progress)
-    return Built(tree, optimal=score > (before_limits if proven else 1) - ROUNDING)
+    return Built(tree, optimal=reached > (promised if proven else 1) - ROUNDING)
 
 
 def _papers_trees(search: Search, bounds: Ints) -> list[Built]:
@@ -77,30 +88,17 @@ def _researched(search: Search, frame: Tree, bounds: Ints, sets: Sets, start: Tr
     """A quick search for other sets. Its scores would mean nothing to the user."""
     search.report("Preparing for unseen searches", 0)
     settings = replace(search.settings, effort="quick")
-    again = Search(
-        worth_covering(sets, len(bounds), settings), 0, settings, search.threads, silent, start.homes.firsts()
-    )
+    sets = without_crowds(worth_covering(sets, len(bounds), settings), len(bounds), settings)
+    again = Search(sets, 0, settings, search.threads, silent, start.homes.firsts())
     return _searched(again, frame, bounds, [start])
 
 
 def _best_finished(
-    trees: list[Tree],
-    problem: Problem,
-    settings: BuildSettings,
-    progress: Progress,
-    research: Research | None,
-    first_promised: int,
-) -> tuple[Tree, float, float]:
-    """The best tree once finished, its score, and the best score before the shape limits. The first wins a tie.
-
-    Preparing for unseen searches never takes the score below that of a tree from `first_promised` on.
-    """
-    scores = [round(measure(tree, problem.sets, settings).score, 12) for tree in trees]
+    trees: list[Tree], score: Callable[[Tree], float], finished: Callable[[Tree], Tree]
+) -> tuple[Tree, float]:
+    """The best tree once finished, and its score. The first wins a tie, and one that cannot win is not finished."""
     best, reached = trees[0], -1.0
-    for index in np.argsort(np.negative(scores), kind="stable").tolist():
-        if scores[index] > reached + ROUNDING:
-            floor = max(scores[first_promised:], default=0) - ROUNDING
-            finished = finish(*anticipate(trees[index], problem, settings, research, floor), settings, progress)
-            if (score := measure(finished, problem.sets, settings).score) > reached:
-                best, reached = finished, score
-    return best, reached, max(scores)
+    for tree in sorted(trees, key=score, reverse=True):
+        if score(tree) > reached + ROUNDING and score(result := finished(tree)) > reached:
+            best, reached = result, score(result)
+    return best, reached
