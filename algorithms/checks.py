@@ -12,6 +12,7 @@ from algorithms.publishing.clues import Clues
 from algorithms.publishing.crowd import TINY
 from algorithms.publishing.limits import Limits
 from algorithms.publishing.oddities import odd_categories, strays
+from algorithms.publishing.signs import way_apart
 from algorithms.publishing.wording import name_key
 from algorithms.settings import BuildSettings
 from algorithms.tree import ROOT, Tree
@@ -66,11 +67,18 @@ def _oddities(tree: Tree, catalog: Catalog, progress: Progress) -> Iterator[Find
     for category, products, better in sorted(strays(tree, clues), key=lambda found: -len(found.products)):
         example = f"“{catalog.titles[products[0]]}”"
         subject = f"{example} looks" if len(products) == 1 else f"{len(products):,} products, such as {example}, look"
-        message = f"{subject} out of place in “{names[category]}”. Similar products are in “{names[better]}”."
+        here, there = _signpost(tree, category, better), _signpost(tree, better, category)
+        message = f"{subject} out of place in “{here}”. Similar products are in “{there}”."
         yield Finding("odd-products", ids[category], message, tuple(products.tolist()), ids[better])
     for node in odd_categories(tree, clues).tolist():
         message = f"“{names[node]}” has little in common with the rest of “{names[tree.parent[node]]}”."
         yield Finding("odd-category", ids[node], message)
+
+
+def _signpost(tree: Tree, category: int, other: int) -> str:
+    """Enough of its path to tell it from the other, since a name such as "Black" says little."""
+    names = tree.labels.names[way_apart(tree, category, other)].tolist()
+    return " › ".join(names if len(names) <= 4 else [*names[:2], "…", names[-1]])
 
 
 def _duplicates(tree: Tree) -> Iterator[Finding]:

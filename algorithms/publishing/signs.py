@@ -11,6 +11,11 @@ from algorithms.rules import satisfied
 from algorithms.tree import Tree, beneath
 
 
+def way_apart(tree: Tree, category: int, other: int) -> list[int]:
+    """The path to a category, from where it parts from the path to another."""
+    return [node for node in tree.path(category) if not beneath(tree, other, node)]
+
+
 @dataclass(frozen=True)
 class Signs:
     """The products asked about have one kind and one `home`. Those most like them are in `alike`, off that branch."""
@@ -25,7 +30,7 @@ class Signs:
         A name that says a new kind admits only that kind. One that repeats a kind admits every sort of it, as
         "Heels > Red Heels" does wedges. Where no kind is named, a product's maker or colour is promise enough.
         """
-        way = self._way(home, alike)
+        way = way_apart(self.tree, home, alike)
         if named := self._kinds_named(way):
             new = named - self._kinds_named(self.tree.path(home)[1 : -len(way)])
             return [product for product in products if new and self.clues.nouns[product] not in new]
@@ -33,11 +38,8 @@ class Signs:
 
     def shelf(self, products: list[int], home: int, alike: int) -> int | None:
         """As far toward `alike` as no category turns them away. None if their kind is not to be found there."""
-        way = list(takewhile(lambda node: not self._turns_away(node, products), self._way(alike, home)))
+        way = list(takewhile(lambda node: not self._turns_away(node, products), way_apart(self.tree, alike, home)))
         return way[-1] if way and (way[-1] == alike or self._has_kind(way[-1], self.clues.nouns[products[0]])) else None
-
-    def _way(self, category: int, other: int) -> list[int]:
-        return [node for node in self.tree.path(category) if not beneath(self.tree, other, node)]
 
     def _name(self, category: int) -> list[int]:
         return self.clues.words.find(self.tree.labels.names[category])
@@ -62,7 +64,8 @@ class Signs:
         rule = self.tree.labels.rules[category]
         if rule and not satisfied(rule, self.clues.problem.catalog, np.array(products, np.int32)).all():
             return True
-        its, theirs = map(self.clues.words.of_text.take, (self.samples[category], products))
+        titles = self.clues.words.of_text
+        its, theirs = titles.take(self.samples[category]), titles.take(products)
         return any(
             2 * np.count_nonzero(its.values == word) > len(its)
             and 2 * np.count_nonzero(theirs.values == word) < len(theirs)

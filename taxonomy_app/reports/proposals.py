@@ -92,7 +92,7 @@ def review(proposal: Proposal, revision: Revision) -> Review:
 
 
 def _moves(changes: Diff, catalog: Catalog) -> list[ProductMove]:
-    products = np.append(changes.moved_products, changes.sorted_products)
+    products = np.append(changes.moved_products, changes.sorted_products).astype(np.int32)
     products = products[np.argsort(-catalog.popularity[products], kind="stable")[:MOST_MOVES]]
     shown = catalog.take(products.astype(np.int32))
     before, after = (

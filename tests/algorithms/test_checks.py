@@ -71,11 +71,12 @@ def test_a_sort_of_what_a_name_says_is_at_home_there():
 def test_the_suggested_home_goes_no_lower_than_the_names_fit():
     blazers = ["Tessaly Wool Tailored Blazer"] * 12 + ["Vantrel Drift Suede Sneakers"] * 2
     alike = ["Vantrel Drift Pink Suede Sneakers"] * 10
-    for name, suggested in ("Pink", "Sneakers"), ("Suede", "Suede"):
+    for name, suggested in ("Pink", "Sneakers"), ("Suede", "Sneakers › Suede"):
         shelves = {"Blazers": blazers, "Sneakers": ["Mesh Sneakers"], f"Sneakers/{name}": alike}
         tree, catalog = shop(shelves | {"Rugs": ["Rug"] * 20})
         (finding,) = check(tree, catalog, BuildSettings())
-        assert tree.labels.names[tree.position(finding.suggestion_id)] == suggested
+        assert finding.message.endswith(f"are in “{suggested}”.")
+        assert suggested.endswith(tree.labels.names[tree.position(finding.suggestion_id)])
 
 
 def test_sneakers_named_blazer_are_found_among_the_blazers():

@@ -10,6 +10,8 @@ from algorithms.arrays import positions_in
 from algorithms.build import build
 from algorithms.catalog import Attribute, Catalog
 from algorithms.demand.coverage import measure
+from algorithms.diff import diff
+from algorithms.editing.mending import mended
 from algorithms.problem import Problem
 from algorithms.publishing.carry import carry_over
 from algorithms.publishing.finish import finish
@@ -51,7 +53,8 @@ def _withhold(tree, catalog, seed):
 
 
 def covers(bench):
-    table = Table("A tenth of the products new, quick effort", "Input", "Covered before", "Covered after", "Seconds")
+    columns = "Input", "Covered before", "Covered after", "Seconds", "Won back to", "Products moved", "Seconds"
+    table = Table("A tenth of the products new, quick effort", *columns)
     for name in ("bestbuy-search", "shop-B"):
         path = bench.sets(name)
         sets, ids = reading.read_sets(reading.File(path.name, path.read_bytes()))
@@ -62,7 +65,10 @@ def covers(bench):
         )
         tree = build(older, settings).tree
         carried, seconds = timed(partial(carry_over, tree, older.catalog.ids, catalog, sets, settings))
-        table.row(name, measure(tree, older.sets, settings).score, measure(carried.tree, sets, settings).score, seconds)
+        before, after = measure(tree, older.sets, settings), measure(carried.tree, sets, settings)
+        won, winning = timed(partial(mended, carried.tree, Problem(catalog, sets), before.covered, settings))
+        moved = len(diff(carried.tree, won, related=True).rehomed_products)
+        table.row(name, before.score, after.score, seconds, measure(won, sets, settings).score, moved, winning)
 
 
 def limits(bench):
