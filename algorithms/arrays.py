@@ -19,6 +19,8 @@ Floats = NDArray[np.float64]
 Flags = NDArray[np.bool_]
 Objects = NDArray[np.object_]
 
+LONG_ROW = 256  # values, above which copying whole rows is quicker than indexing each value
+
 
 def objects(items: Iterable[Any]) -> Objects:
     """A flat array of Python objects, so that names and rules can be indexed like numbers."""
@@ -110,6 +112,8 @@ class Rows:
         rows = np.asarray(rows, np.int64)
         sizes = self.sizes[rows]
         offsets = offsets_of(sizes)
+        if offsets[-1] > LONG_ROW * len(rows):
+            return Rows(offsets, np.concatenate([self[row] for row in rows.tolist()]))
         return Rows(offsets, self.values[np.repeat(self.offsets[rows] - offsets[:-1], sizes) + np.arange(offsets[-1])])
 
     def padded(self, row_count: int) -> Rows:

@@ -8,6 +8,8 @@ from algorithms.arrays import Rows
 from algorithms.attributes.rebuild import rebuild
 from algorithms.build import build
 from algorithms.catalog import Attribute, Catalog
+from algorithms.demand.coverage import measure
+from algorithms.demand.explain import explain
 from algorithms.demand.sets import Sets
 from algorithms.editing.cover import cover
 from algorithms.editing.live import Live
@@ -45,6 +47,11 @@ def _cover(shop: Problem) -> object:
     return cover(live, shop.sets.take(np.array([0])), BuildSettings(), first_id=3)
 
 
+def _explain(shop: Problem) -> object:
+    tree, yardstick = Tree.flat(len(shop.catalog)), Yardstick()
+    return explain(tree, shop.sets, yardstick, measure(tree, shop.sets, yardstick), shop.sets, shop.catalog.bounds(1))
+
+
 def _rebuild(shop: Problem) -> object:
     settings = BuildSettings(algorithm="attribute", page_size=4).resolved(has_searches=False)
     return rebuild(build(shop, settings).tree, ROOT, "kind", shop.catalog, settings)
@@ -64,6 +71,7 @@ STEPS: list[Callable[[Problem], object]] = [
     _builder("attribute"),
     _builder("c45"),
     _cover,
+    _explain,
     _rebuild,
     _publish,
     lambda shop: shop.catalog.packed_ids.containing("1"),

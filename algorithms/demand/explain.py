@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from algorithms.arrays import Flags, Ints, Longs, flags_of
+from algorithms.compiled import kernel
 from algorithms.demand.conflicts import Leeway
 from algorithms.demand.coverage import Coverage, from_overlaps, overlaps
 from algorithms.demand.sets import Sets
@@ -126,15 +127,17 @@ def _rivals(
     """Per asked set, the covered ones in conflict with it. Failing those, the ones that cut across it."""
     covered = np.flatnonzero(coverage.covered).astype(np.int32)
     leeway = Leeway(*map(np.append, Leeway.of(sets, yardstick), Leeway.of(asked, yardstick)))
-    rivals = sets.products.take(covered).matrix(len(bounds))
-    whole = (rivals @ asked.products.matrix(len(bounds)).T).T.tocsr()
+    holders = sets.products.take(covered).transposed(len(bounds))
     # Of the shared products, those that may have only one branch, and those that have none left.
-    parts = [
-        whole if flags.all() else (rivals @ asked.products.among(flags).matrix(len(bounds)).T).T.tocsr()
-        for flags in (bounds == 1, tree.homes.sizes >= bounds)
-    ]
-    for row, size in enumerate(asked.products.sizes):
-        shared, indivisible, spoken_for = (counts[row : row + 1].toarray()[0] for counts in (whole, *parts))
+    parts = [None if flags.all() else flags for flags in (bounds == 1, tree.homes.sizes >= bounds)]
+    for row, products in enumerate(asked.products):
+        size, shared = len(products), _tally(products, holders.offsets, holders.values, len(covered))
+        indivisible, spoken_for = (
+            shared
+            if flags is None
+            else _tally(products[flags[products]], holders.offsets, holders.values, len(covered))
+            for flags in parts
+        )
         sizes, itself = coverage.set_sizes[covered], len(sets) + row
         conflicts = leeway.in_conflict(itself, covered, shared, indivisible)
         spare = np.minimum(leeway.spare[covered], leeway.spare[itself])
@@ -146,3 +149,13 @@ def _rivals(
             Rival(int(covered[n]), sets.texts[covered[n]], int(shared[n]), int(sizes[n]), bool(conflicts[n]))
             for n in found[np.sort(first_of_category)[:MOST_RIVALS]]
         )
+
+
+@kernel
+def _tally(products: Ints, offsets: Longs, holders: Ints, count: int) -> Longs:
+    """How many of the products each holder has. A sparse product takes five times as long on an attribute's values."""
+    shared = np.zeros(count, np.int64)
+    for product in products:
+        for entry in range(offsets[product], offsets[product + 1]):
+            shared[holders[entry]] += 1
+    return shared

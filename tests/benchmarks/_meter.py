@@ -43,4 +43,5 @@ class Meter:
     def cost(self):
         seconds = time.perf_counter() - self.started
         self.settle()
-        return Cost(seconds, self.sample()[0] - self.processor_seconds, self.most - self.megabytes)
+        # A child that is reaped in the middle of a sample is missing from it, and is in the next.
+        return Cost(seconds, max(self.sample(), self.sample())[0] - self.processor_seconds, self.most - self.megabytes)

@@ -27,7 +27,8 @@ class Quarter:
         self.facts["tree_id"] = self.write("Quick build", "trees/", settings=QUICK)["tree"]
         self.tree = f"trees/{self.facts['tree_id']}/"
         self.load("Import next quarter’s catalog", "catalog", _next_quarter(catalog))
-        self.write("Win back the lost searches", self.tree + "win-back/")
+        if self.rows(self.tree + "newly-uncovered/"):
+            self.write("Win back the lost searches", self.tree + "win-back/")
         self.facts |= self.choose(self.tree)
         self.edit()
         self.review()

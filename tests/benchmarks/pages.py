@@ -36,7 +36,7 @@ def run(bench):
             visits[size], refused[size] = visit_all(servers, addresses(install, quarter.facts))
     table = Table("Writes, from the request to the result, in seconds", "write", *shops, "D, processor", "D, MB")
     for name, largest in writes["D"].items():
-        smaller = [costs[name].seconds for costs in writes.values()][:-1]
+        smaller = [costs[name].seconds if name in costs else None for costs in writes.values()][:-1]
         judged = largest.seconds if name in quarter.jobs else at_most(largest.seconds, PAGE_SECONDS)
         table.row(name, *smaller, judged, largest.processor_seconds, largest.megabytes)
     report_visits(visits, refused)

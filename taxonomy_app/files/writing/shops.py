@@ -140,6 +140,6 @@ def write_algolia(file: IO[bytes], export: Export) -> None:
     (names, products), (homes, placement) = export.shop_ids(), export.placements
     levels = objects(map(levels_of, homes))[placement[products]]
     file.write(b"[")
-    for place, (name, held) in enumerate(zip(map(json.dumps, names), levels, strict=True)):
+    for place, (name, held) in enumerate(zip(map(json.JSONEncoder().encode, names), levels, strict=True)):
         file.write(f'{"," if place else ""}\n{{"objectID": {name}, "hierarchicalCategories": {held}}}'.encode())
     file.write(b"\n]\n")
