@@ -28,7 +28,7 @@ def start_export(download: Download, author: User | None) -> Job:
 def write_export(job: Job, progress: Progress) -> Commit:
     download = Download(revision_for(job), job.arguments["format"])
     progress("Loading the tree", 0)
-    with TemporaryFile() as file:
+    with TemporaryFile(buffering=2**20) as file:  # a row at a time, up to half a gigabyte
         download.write(file, progress)
         # No row refers to the file, so it is swept away after a day.
         stored = default_storage.save(new_name(job.project_id), File(file))

@@ -129,17 +129,17 @@ def write_algolia(file: IO[bytes], export: Export) -> None:
     """Partial updates. The menu widget splits on " > ", so in a name that gets no-break spaces."""
     paths = [[name.replace(" > ", "\xa0>\xa0") for name in path] for path in export.paths]
 
-    def levels_of(homes: np.ndarray) -> str:
+    def levels_of(homes: np.ndarray) -> bytes:
         levels: dict[str, dict[str, None]] = {}
         for path in (paths[home] for home in homes):
             for depth in range(len(path)):
                 levels.setdefault(f"lvl{depth}", {})[" > ".join(path[: depth + 1])] = None
         found = {level: list(texts) if len(texts) > 1 else next(iter(texts)) for level, texts in levels.items()}
-        return json.dumps(found, ensure_ascii=False)
+        return json.dumps(found, ensure_ascii=False, separators=(",", ":")).encode()
 
     (names, products), (homes, placement) = export.shop_ids(), export.placements
     levels = objects(map(levels_of, homes))[placement[products]]
     file.write(b"[")
     for place, (name, held) in enumerate(zip(map(json.JSONEncoder().encode, names), levels, strict=True)):
-        file.write(f'{"," if place else ""}\n{{"objectID": {name}, "hierarchicalCategories": {held}}}'.encode())
+        file.write(b'%b\n{"objectID":%b,"hierarchicalCategories":%b}' % (b"," if place else b"", name.encode(), held))
     file.write(b"\n]\n")
