@@ -114,7 +114,7 @@ class Quarter:
         assert response.ok, f"{name}: {response.text}"
         answer = response.content and response.json()
         if response.status_code == 202:
-            answer = self.install.result_of(answer, interval=0.1, meanwhile=meter.sample)
+            answer = self.install.result_of(answer, interval=0.04, meanwhile=meter.sample)
             self.jobs.add(name)
         cost = meter.cost()
         self.costs[name] = max(cost, self.costs.get(name, cost))
