@@ -139,9 +139,7 @@ def write_algolia(file: IO[bytes], export: Export) -> None:
 
     (names, products), (homes, placement) = export.shop_ids(), export.placements
     levels = objects(map(levels_of, homes))[placement[products]]
-    # One call quotes every id, a line each, and escapes any line break within them.
-    quoted = json.dumps(names.tolist(), separators=("\n", ":"))[1:-1].encode().splitlines()
-    records = map(b',\n{"objectID":%b,"hierarchicalCategories":%b}'.__mod__, zip(quoted, levels, strict=True))
-    file.write(b"[" + next(records, b"").removeprefix(b","))
-    file.writelines(records)
+    file.write(b"[")
+    for place, (name, held) in enumerate(zip(map(json.JSONEncoder().encode, names), levels, strict=True)):
+        file.write(b'%b\n{"objectID":%b,"hierarchicalCategories":%b}' % (b"," if place else b"", name.encode(), held))
     file.write(b"\n]\n")
