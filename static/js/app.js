@@ -2,7 +2,7 @@
 
 function showToast(element) {
   element.addEventListener("hidden.bs.toast", () => element.remove());
-  new bootstrap.Toast(element, { delay: element.dataset.kind === "error" ? 20000 : 5000 }).show();
+  new bootstrap.Toast(element, { animation: false, delay: element.dataset.kind === "error" ? 20000 : 5000 }).show();
 }
 
 window.toast = (text, kind = "success") => {

@@ -136,6 +136,7 @@ def test_rerunning_a_subtree_and_swapping_an_attribute(bench, desk, check_access
     expect(page.get_by_label("Weight of red shirts")).to_have_value("500")
 
     page.get_by_role("link", name="Swap attribute").click()
+    expect(page.get_by_role("link", name="Swap attribute")).to_have_attribute("aria-current", "page")
     select(page, "Footwear")
     page.get_by_role("button", name="Preview Brand").click()
     expect(page.get_by_role("dialog")).to_contain_text("birch boots")
