@@ -1,7 +1,5 @@
 """The Category Tree Conflict Resolver: Algorithm 1 of Avron et al."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from algorithms.arrays import Flags, Ints, Rows
@@ -44,9 +42,8 @@ def worth_covering(sets: Sets, product_count: int, yardstick: Yardstick) -> Sets
     first: dict[tuple[bytes, int], int] = {}
     keys = zip(map(np.ndarray.tobytes, sets.products), scaled_thresholds(sets, yardstick).tolist(), strict=True)
     twin = np.fromiter((first.setdefault(key, index) for index, key in enumerate(keys)), np.int64)
-    merged = replace(sets, weights=np.bincount(twin, sets.weights, len(sets)).astype(np.float64))
-    order = ranking(merged)
-    return merged.take(order[merged.weights[order] > 0])
+    merged = sets.merged(twin)
+    return merged.take(ranking(merged))
 
 
 def _resolve(sets: Sets, bounds: Ints, yardstick: Yardstick, progress: Progress) -> Built:

@@ -20,9 +20,7 @@ def for_building(
     """The problem with each group of near-duplicates as one set of their combined weight, if that is asked for."""
     if not preparation.merge_similar:
         return problem
-    sets, leader = problem.sets, near_duplicates(problem.sets, yardstick, spared)
-    combined = replace(sets, weights=np.bincount(leader, sets.weights, len(sets)).astype(float))
-    return replace(problem, sets=combined.take(np.unique(leader)))
+    return replace(problem, sets=problem.sets.merged(near_duplicates(problem.sets, yardstick, spared)))
 
 
 def near_duplicates(sets: Sets, yardstick: Yardstick, spared: Collection[str] = ()) -> Longs:

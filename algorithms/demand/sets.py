@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import IntEnum
 
 import numpy as np
@@ -65,6 +65,11 @@ class Sets:
             np.concatenate((self.thresholds, other.thresholds)),
             np.concatenate((self.sources, other.sources)),
         )
+
+    def merged(self, leader: NDArray[np.integer]) -> Sets:
+        """Only the sets that stand for others or for themselves, each with their combined weight."""
+        weights = np.bincount(leader, self.weights, len(self)).astype(np.float64)
+        return replace(self, weights=weights).take(np.unique(leader))
 
     def take(self, sets: NDArray[np.integer]) -> Sets:
         return Sets(

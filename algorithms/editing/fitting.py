@@ -11,7 +11,7 @@ from algorithms.demand.coverage import measure
 from algorithms.demand.sets import Sets
 from algorithms.demand.similarity import CoverTest
 from algorithms.settings import Yardstick
-from algorithms.tree import Tree
+from algorithms.tree import Tree, beneath
 
 
 class Moves(NamedTuple):
@@ -70,7 +70,7 @@ def _possible_moves(tree: Tree, node: int, found: Ints, bounds: Ints) -> Moves:
     # With a branch to spare it leaves none, which is as if it came down from the lowest category above both.
     spare = np.flatnonzero(tree.homes.sizes[missing] < bounds[missing])
     for above in tree.path(node)[::-1]:
-        reached = (above <= source[spare]) & (source[spare] < tree.end[above])
+        reached = beneath(tree, source[spare], above)
         source[spare[reached]], spare = above, spare[~reached]
     target = np.where(is_missing, node, tree.parent[node]).astype(np.int32)
     return Moves(np.concatenate((missing, strangers)), source, target)

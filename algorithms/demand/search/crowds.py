@@ -26,5 +26,4 @@ def without_crowds(sets: Sets, product_count: int, yardstick: Yardstick) -> Sets
     shared = matrix.multiply(matrix[leader]).sum(axis=1)
     np.maximum.at(distance, leader, 1 - shared / (sizes + sizes[leader] - shared))
     thresholds = np.minimum(scaled_thresholds(sets, yardstick) + np.ceil(distance * SCALE), SCALE) / SCALE
-    merged = replace(sets, weights=np.bincount(leader, sets.weights, len(sets)).astype(float), thresholds=thresholds)
-    return merged.take(np.unique(leader))
+    return replace(sets, thresholds=thresholds).merged(leader)
